@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   {
     files: ["www/**"],
-    languageOptions: { globals: { ...globals.browser, wasm_bindgen: "readonly", cel: "readonly" } },
+    languageOptions: { globals: { ...globals.browser, wasm_bindgen: "readonly", engine: "readonly", cel: "readonly" } },
   },
   {
     // These run in Node, and hand functions to a browser.

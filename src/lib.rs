@@ -181,7 +181,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// The page of a rule, as Markdown.
 pub fn explain(rule: &str) -> Option<&'static str> {
-    rules::RULES.iter().find(|known| known.id == rule).map(|known| known.page)
+    rules::PAGES.iter().find(|(id, _)| *id == rule).map(|(_, page)| *page)
 }
 
 /// Opens a link or a shared file, and returns both written anew.

@@ -1,8 +1,14 @@
-/** What wasm-bindgen generates for `src/web`, as far as the boot script and the worker use it. */
+/** What wasm-bindgen generates for the page's module, as far as the boot script and the worker use it. */
 declare const wasm_bindgen: {
   (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   initSync(options: { module: WebAssembly.Module }): unknown;
   start_page(spawnWorker: () => Worker, filesOf: (transfer: DataTransfer) => Promise<unknown[]>): void;
+  unpack(base64: string): Uint8Array<ArrayBuffer>;
+};
+
+/** The same for the worker's module. */
+declare const engine: {
+  initSync(options: { module: WebAssembly.Module }): unknown;
   start_worker(): void;
 };
 

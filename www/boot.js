@@ -1,4 +1,4 @@
-// Unpacks the wasm module that index.html carries, and starts the page with it.
+// Unpacks the page's wasm module from index.html, and starts the page with it.
 
 import { filesOf } from "./folders.js";
 
@@ -20,19 +20,27 @@ function bytesOf(id) {
 }
 
 try {
-  // The browser compiles the engine while it unpacks it. A `Blob` would first go through another process.
+  // The browser compiles the module while it unpacks it. A `Blob` would first go through another process.
   const unpacked = new Response(bytesOf("wasm")).body?.pipeThrough(new DecompressionStream("deflate"));
   const headers = { "Content-Type": "application/wasm" };
-  const module = await WebAssembly.compileStreaming(new Response(unpacked, { headers }));
-  await wasm_bindgen({ module_or_path: module });
+  const pageModule = await WebAssembly.compileStreaming(new Response(unpacked, { headers }));
+  await wasm_bindgen({ module_or_path: pageModule });
   // The worker's payloads stand below this script.
   if (document.readyState === "loading") await new Promise((done) => addEventListener("DOMContentLoaded", done));
 
   // A blob: worker inherits the page's content security policy. One loaded from a URL would not.
   const source = URL.createObjectURL(new Blob([textOf("bindings"), textOf("worker")], { type: "text/javascript" }));
+  /** @type {WebAssembly.Module | undefined} The first worker unpacks and compiles it, and sends it here. */
+  let engineModule;
   const spawnWorker = () => {
     const worker = new Worker(source);
-    worker.postMessage({ module, payloads: { cel: payloadOf("cel-module"), catalogue: payloadOf("catalogue") } });
+    worker.addEventListener("message", (event) => {
+      if (!(event.data instanceof WebAssembly.Module)) return;
+      engineModule = event.data;
+      event.stopImmediatePropagation();
+    });
+    const payloads = { engine: payloadOf("engine-module"), cel: payloadOf("cel-module"), catalogue: payloadOf("catalogue") };
+    worker.postMessage({ pageModule, engineModule, payloads });
     return worker;
   };
   wasm_bindgen.start_page(spawnWorker, filesOf);

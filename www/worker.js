@@ -1,15 +1,24 @@
-// The first message holds the compiled wasm module, which then listens for the rest.
+// The first message holds the page's wasm module and the payloads. The engine then listens for the rest.
 addEventListener(
   "message",
-  ({ data: { module, payloads } }) => {
+  ({ data: { pageModule, engineModule, payloads } }) => {
+    /** @param {"engine" | "catalogue" | "cel"} name */
+    function unpack(name) {
+      wasm_bindgen.initSync({ module: pageModule });
+      return wasm_bindgen.unpack(payloads[name]);
+    }
+
     // `src/schema` calls these when it first needs the catalogue, or meets a CEL rule.
     Object.assign(globalThis, {
-      payloadInBase64: (/** @type {string} */ name) => payloads[name],
-      startCel: (/** @type {BufferSource} */ bytes) => cel.initSync({ module: bytes }),
+      unpackCatalogue: () => unpack("catalogue"),
+      startCel: () => cel.initSync({ module: unpack("cel") }),
       askCel: cel.ask,
     });
-    wasm_bindgen.initSync({ module });
-    wasm_bindgen.start_worker();
+    const module = engineModule ?? new WebAssembly.Module(unpack("engine"));
+    // The page keeps it for the next worker.
+    if (!engineModule) postMessage(module);
+    engine.initSync({ module });
+    engine.start_worker();
   },
   { once: true },
 );

@@ -143,7 +143,7 @@ pub(crate) fn line_ends(text: &str) -> impl Iterator<Item = usize> {
     memchr::memchr_iter(separator, text.as_bytes()).chain([text.len()])
 }
 
-fn repaired_lines(paste: &str) -> Vec<Line<'_>> {
+pub(crate) fn repaired_lines(paste: &str) -> Vec<Line<'_>> {
     let (mut start, repair) = (0, characters::repair_for(paste));
     let mut lines = Vec::with_capacity(line_ends(paste).count());
     for (end, number) in line_ends(paste).zip(1..) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::config::FROM_YAML;
 use super::{Block, Gap, Input, Run, hcl, whole_hcl};
-use crate::paste::{Line, TextFile};
+use crate::paste::{self, Line, TextFile};
 
 /// A module can call itself, and many calls can each bring many more.
 const MAX_MODULE_DEPTH: usize = 10;
@@ -45,9 +45,10 @@ pub(crate) fn add_files<'a>(input: &mut Input<'a>, files: &'a [TextFile]) {
     }
 }
 
-/// The folders of the local modules that a file calls, in the form of its own name.
+/// The folders of the local modules that a file calls, in the form of its own name. The page asks this too, and would
+/// grow by the whole parser, so the file is only scanned.
 pub(crate) fn local_modules(file: &TextFile) -> Vec<String> {
-    let blocks = whole_hcl::read(&file.text.replace("\r\n", "\n")).unwrap_or_default().blocks;
+    let blocks = scan(&paste::repaired_lines(&file.text));
     blocks.iter().filter_map(|block| called_folder(block, folder_of(&file.name))).collect()
 }
 
@@ -94,7 +95,7 @@ fn add_module(folders: &Folders, folder: &str, prefix: &str, all: &mut Vec<Block
     }
 }
 
-/// For a file that does not parse.
+/// Finds the blocks line by line, so it also takes a file that does not parse.
 fn scan(lines: &[Line]) -> Vec<Block> {
     let never = |_: &str| false;
     let (mut blocks, mut next) = (Vec::new(), 0);

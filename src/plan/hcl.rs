@@ -25,8 +25,8 @@ pub(super) fn block_start(text: &str) -> Option<String> {
     if let Some((address, rest)) = Address::from_block_header(text) {
         return rest.starts_with('{').then_some(address.text);
     }
-    if ["module \"", "provider \"", "variable \""].iter().any(|start| text.starts_with(start)) {
-        return pattern!(r#"^(\w+) "([\w-]+)" *\{"#).captures(text).map(|found| format!("{}.{}", &found[1], &found[2]));
+    if ["module ", "provider \"", "variable \""].iter().any(|start| text.starts_with(start)) {
+        return pattern!(r#"^(\w+) +"?([\w-]+)"? *\{"#).captures(text).map(|found| format!("{}.{}", &found[1], &found[2]));
     }
     let opens_list = |name: &&str| text.strip_prefix(name).is_some_and(|rest| rest.trim_start().starts_with('='));
     (text.starts_with("lifecycle {") || LISTS[..3].iter().any(opens_list)).then(String::new)
@@ -78,11 +78,9 @@ fn read_lines(lines: &[Line], start: usize, name: String, ends: &impl Fn(&str) -
         next += 1;
         let was_in_heredoc = reader.heredoc_end.is_some();
         reader.read_line(text, next as u32);
-        if let Some(end) = reader.heredoc_end.as_ref().filter(|_| !was_in_heredoc && reader.name == "yaml_body") {
-            let content = lines[next..].iter().take_while(|line| line.trimmed() != end && !ends(line.trimmed()));
-            if has_several_manifests(&Vec::from_iter(content.map(|line| &*line.text))) {
-                reader.set(reader.name.clone(), Some(SEVERAL_DOCUMENTS.into()), next as u32);
-            }
+        if !was_in_heredoc && reader.name == "yaml_body" {
+            let rest = lines[next..].iter().take_while(|line| !ends(line.trimmed()));
+            reader.note_several_manifests(rest, next as u32);
         }
     }
     (reader, next)
@@ -129,6 +127,15 @@ impl Reader {
                 _ => self.value(token, assigned, line),
             }
             assigned = matches!(token, "=" | ":");
+        }
+    }
+
+    /// `rest` follows the line that was just read, which may have opened a heredoc.
+    fn note_several_manifests<'l>(&mut self, rest: impl Iterator<Item = &'l Line<'l>>, line: u32) {
+        let Some(end) = &self.heredoc_end else { return };
+        let content = rest.take_while(|line| line.trimmed() != end).map(|line| &*line.text);
+        if has_several_manifests(&Vec::from_iter(content)) {
+            self.set(self.name.clone(), Some(SEVERAL_DOCUMENTS.into()), line);
         }
     }
 

@@ -9,8 +9,7 @@ use hcl_edit::visit::{Visit, visit_traversal};
 
 use super::config::SEVERAL_DOCUMENTS;
 use super::hcl::{LISTS, token_length};
-use super::yaml_origin::has_several_manifests;
-use super::yaml_origin::{ManifestSource, decodes_yaml};
+use super::yaml_origin::{ManifestSource, decodes_yaml, has_several_manifests};
 use super::{Address, Block, Setting};
 use crate::value::Text;
 
@@ -149,8 +148,8 @@ impl Reader<'_> {
                 call.args.iter().for_each(|argument| self.value(name, argument, false));
             }
             Expression::HeredocTemplate(_) => {
-                let lines = Vec::from_iter(self.source.of(value).lines());
-                if name == "yaml_body" && is_assigned && has_several_manifests(&lines) {
+                let lines = || Vec::from_iter(self.source.of(value).lines());
+                if name == "yaml_body" && is_assigned && has_several_manifests(&lines()) {
                     self.set(name, Some(SEVERAL_DOCUMENTS), self.source.line(value));
                 }
             }

@@ -5,7 +5,10 @@ macro_rules! rule {
     ($id:literal, $scope:expr) => {
         $crate::rules::Rule {
             id: $id,
-            page: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules/", $id, ".md")),
+            page: match cfg!(feature = "worker") {
+                true => "",
+                false => include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/docs/rules/", $id, ".md")),
+            },
             scope: $scope,
             on_replacement: None,
             on_change: None,
@@ -80,7 +83,8 @@ type RestCheck = for<'a> fn(&Context<'a>, &Object<'a>, &[&Finding]) -> Vec<Findi
 
 pub(crate) struct Rule {
     pub id: &'static str,
-    pub page: &'static str,
+    /// Empty in the worker, which shows none.
+    page: &'static str,
     scope: Scope,
     /// Of the rules that explain a replacement, the first in the table wins.
     on_replacement: Option<fn(&Context, &Object) -> Option<Finding>>,
@@ -137,6 +141,17 @@ impl Scope {
         }
     }
 }
+
+/// Each rule's id and page. A module that only shows them then holds none of the rules' code.
+pub(crate) static PAGES: [(&str, &str); RULES.len()] = {
+    let mut pages = [("", ""); RULES.len()];
+    let mut index = 0;
+    while index < pages.len() {
+        pages[index] = (RULES[index].id, RULES[index].page);
+        index += 1;
+    }
+    pages
+};
 
 /// In the order of cause and effect, which is the order in which a resource's story is told.
 pub(crate) static RULES: &[&Rule] = &[

@@ -9,8 +9,6 @@ mod index;
 mod load;
 mod match_crd;
 mod node;
-#[cfg(feature = "page")]
-mod page_payload;
 mod pattern;
 mod transition;
 pub(crate) mod upgrade;

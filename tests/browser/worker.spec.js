@@ -38,7 +38,7 @@ test("editing the plan does not read the CRDs again", async ({ whyplan, page }) 
     window.Worker = class extends Worker {
       constructor(source) {
         super(source);
-        this.addEventListener("message", ({ data }) => window.steps.push(data[1].Progress?.ReadingCrds));
+        this.addEventListener("message", ({ data }) => window.steps.push(data[1]?.Progress?.ReadingCrds));
       }
     };
   });
@@ -68,7 +68,7 @@ test("under random timing, an answer is shown as current only for its own input"
     // Around the time that cancelled work may run on, so that its reply and its deadline race.
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (message) {
-      if (message.module) return post.call(this, message);
+      if (message.pageModule) return post.call(this, message);
       setTimeout(() => post.call(this, message), [0, 20, 230, 245, 255, 400][window.random(6)]);
     };
   });

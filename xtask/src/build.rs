@@ -23,20 +23,22 @@ struct Module {
     package: &'static str,
     profile: &'static str,
     features: &'static str,
-    /// Both builds of whyplan have the same file name, so in one folder each would make the other stale.
+    /// The builds of whyplan have the same file name, so in one folder each would make the others stale.
     folder: &'static str,
 }
 
-const PAGE_MODULE: Module = Module { package: "whyplan", profile: "wasm", features: "page", folder: "target/page" };
-const CEL_MODULE: Module = Module { package: "cel-module", profile: "wasm-small", features: "", ..PAGE_MODULE };
-const PACKAGE_MODULE: Module = Module { features: "", folder: "target/npm", ..PAGE_MODULE };
+const PAGE_MODULE: Module = Module { package: "whyplan", profile: "wasm-small", features: "page", folder: "target/page" };
+const ENGINE_MODULE: Module = Module { profile: "wasm", features: "worker", folder: "target/worker", ..PAGE_MODULE };
+const CEL_MODULE: Module = Module { package: "cel-module", features: "", ..PAGE_MODULE };
+const PACKAGE_MODULE: Module = Module { features: "", folder: "target/npm", ..ENGINE_MODULE };
 
 /// Fills in `index.html`.
 pub fn page(shell: &Shell) -> Result<()> {
     let mut main = compile(shell, &PAGE_MODULE)?.no_modules(true)?.generate_output()?;
+    let mut engine = compile(shell, &ENGINE_MODULE)?.no_modules(true)?.no_modules_global("engine")?.generate_output()?;
     let mut cel = compile(shell, &CEL_MODULE)?.no_modules(true)?.no_modules_global("cel")?.generate_output()?;
 
-    let bindings = [main.js(), cel.js()].concat();
+    let bindings = [main.js(), engine.js(), cel.js()].concat();
     // The page is one file, so the module takes the place of its import.
     let boot = shell.read_file("www/boot.js")?.replace(FOLDERS_IMPORT, &shell.read_file("www/folders.js")?);
     let styles = STYLES.map(|name| shell.read_file(format!("www/styles/{name}.css")));
@@ -53,6 +55,7 @@ pub fn page(shell: &Shell) -> Result<()> {
         ("/*bindings*/", bindings),
         ("/*worker*/", shell.read_file("www/worker.js")?),
         ("/*boot*/", boot),
+        ("/*engine*/", BASE64.encode(lzma(&function_order::sorted(&engine.wasm_mut().emit_wasm())?)?)),
         ("/*cel*/", BASE64.encode(lzma(&function_order::sorted(&cel.wasm_mut().emit_wasm())?)?)),
         ("/*catalogue*/", BASE64.encode(lzma(&catalogue)?)),
         ("/*wasm*/", BASE64.encode(zlib(&function_order::sorted(&main.wasm_mut().emit_wasm())?)?)),
@@ -99,7 +102,7 @@ pub fn zlib(bytes: &[u8]) -> Result<Vec<u8>> {
     Ok(packed)
 }
 
-/// A fifth tighter still, but no browser unpacks it. That suits what the engine unpacks itself.
+/// A fifth tighter still, but no browser unpacks it. That suits what only the worker needs.
 fn lzma(bytes: &[u8]) -> Result<Vec<u8>> {
     let options =
         LzmaOptions { dict_size: bytes.len().next_power_of_two() as u32, pb: 0, ..LzmaOptions::with_preset(9) };

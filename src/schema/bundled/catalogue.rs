@@ -26,11 +26,19 @@ struct Catalogue {
     spec_filters: OnceLock<Vec<u128>>,
 }
 
+#[cfg(feature = "page")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+extern "C" {
+    /// The page carries it beside the engine. `www/worker.js` defines this.
+    #[wasm_bindgen(js_name = unpackCatalogue)]
+    fn unpack_catalogue() -> Vec<u8>;
+}
+
 static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
     #[cfg(not(feature = "page"))]
     let pack = Pack::open(include_bytes!("catalogue.bin"));
     #[cfg(feature = "page")]
-    let pack = Pack::of_unpacked(&crate::schema::page_payload::unpack("catalogue"));
+    let pack = Pack::of_unpacked(&unpack_catalogue());
     Catalogue { crds: pack.entries().iter().map(|_| OnceLock::new()).collect(), pack, spec_filters: OnceLock::new() }
 });
 

@@ -5,20 +5,19 @@ use std::sync::Once;
 use wasm_bindgen::prelude::*;
 
 use super::protocol::{Input, Read, Verdict};
-use crate::schema::page_payload;
 
 #[wasm_bindgen]
 extern "C" {
     /// `www/worker.js` defines these two.
     #[wasm_bindgen(js_name = startCel)]
-    fn start(module: &[u8]);
+    fn start();
     #[wasm_bindgen(js_name = askCel)]
     fn ask(rule: &str, inputs: Option<String>) -> String;
 }
 
 fn answer<T: serde::de::DeserializeOwned>(rule: &str, inputs: Option<String>) -> Option<T> {
     static STARTED: Once = Once::new();
-    STARTED.call_once(|| start(&page_payload::unpack("cel")));
+    STARTED.call_once(start);
     serde_json::from_str(&ask(rule, inputs)).ok()
 }
 

@@ -17,10 +17,10 @@ mod window_events;
 
 use gloo::utils::document;
 use js_sys::Function;
-use wasm_bindgen::prelude::*;
 
 /// `spawn_worker` returns a new `Worker` that has been told to run `start_worker`. `files_of` is in `www/folders.js`.
-#[wasm_bindgen]
+#[cfg_attr(not(feature = "worker"), wasm_bindgen::prelude::wasm_bindgen)]
+#[cfg_attr(feature = "worker", expect(dead_code, reason = "the page's module exports it"))]
 pub fn start_page(spawn_worker: Function, files_of: Function) {
     let root = document().get_element_by_id("app").expect("index.html has #app");
     yew::Renderer::<app::App>::with_root_and_props(root, app::Props { spawn_worker, files_of }).render();

@@ -6,7 +6,7 @@ use super::action::{Action, Dispatch};
 use super::input::Examples;
 use super::overlay::Sheet;
 use super::widgets::{quiet_button, snippet};
-use crate::rules::RULES;
+use crate::rules::PAGES;
 
 /// What each input is for, and the command that gives it.
 const COMMANDS: [(&str, &str); 4] = [
@@ -28,7 +28,7 @@ pub fn screen(dispatch: &Dispatch, on_chosen: Callback<()>) -> Html {
             <Examples compact=false {on_chosen} />
             <h3 class="caption">{"For a surer answer"}</h3>
             <ul class="commands">{for COMMANDS.iter().map(command)}</ul>
-            {quiet_button(&format!("Browse the {} rules", RULES.len()), dispatch.on_click(Action::Open(Sheet::Rules)))}
+            {quiet_button(&format!("Browse the {} rules", PAGES.len()), dispatch.on_click(Action::Open(Sheet::Rules)))}
         </div>
     }
 }

@@ -19,7 +19,8 @@ use super::protocol::{Reply, Request, Ticketed};
 use session::Session;
 
 /// A panic traps out of the listener, and the page sees it as the worker's `error` event.
-#[wasm_bindgen]
+#[cfg_attr(feature = "worker", wasm_bindgen)]
+#[cfg_attr(not(feature = "worker"), expect(dead_code, reason = "the worker's module exports it"))]
 pub fn start_worker() {
     let mut session = Session::default();
     let was_asked = Rc::new(Cell::new(false));

@@ -2,14 +2,12 @@
 //! takes the way of a paste while the user is still copying theirs.
 
 use std::cell::Cell;
-use std::hint::black_box;
 use std::rc::Rc;
 
 use gloo::timers::callback::Timeout;
 
 use super::{send, view};
 use crate::web::model::queue::Ticket;
-use crate::web::model::sorting;
 use crate::web::protocol::Reply;
 use crate::{Analyzer, Options};
 
@@ -41,8 +39,6 @@ fn explain_example(round: u32) {
     // Real CRDs are mostly descriptions, in both of YAML's styles.
     let prose = "    Says what this field is for, and which values the operator takes.\n".repeat(SENTENCES);
     let crds = format!("---\n{CRD}  description: |\n{prose}status:\n  description:\n{prose}").repeat(CRD_COPIES);
-    // The page sorts each paste, and shares the compiled code with this thread.
-    black_box([sorting::sort(&crds), sorting::sort(PLAN)]);
     let mut analyzer = Analyzer::new();
     analyzer.add_crds("", &crds);
     let explain =

@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::Sheet;
-use crate::rules::RULES;
+use crate::rules::PAGES;
 use crate::web::ui::action::{Action, Dispatch};
 use crate::web::ui::prose;
 
@@ -21,7 +21,7 @@ pub fn list(dispatch: &Dispatch) -> Html {
     html! {
         <>
             <h2>{"What whyplan can explain"}</h2>
-            <ul class="rule-list">{for RULES.iter().map(|rule| entry(rule.id, rule.page))}</ul>
+            <ul class="rule-list">{for PAGES.iter().map(|(id, page)| entry(id, page))}</ul>
         </>
     }
 }
