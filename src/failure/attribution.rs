@@ -146,7 +146,7 @@ pub(super) fn concern(message: &Message, speaker: Speaker, clues: &Clues) -> Con
     // Other APIs have an `/api/v1` too, so only the paths of Kubernetes count.
     let client_go = pattern!(concat!(
         r"/api/v1/(?:namespaces|nodes|persistentvolumes)\b|/apis/[\w.-]+/v\d|/apis?\?timeout=|/openapi/v[23]\?|/version\?timeout=",
-        r"|REST client|Kubernetes client config|KUBERNETES_MASTER|: no configuration has been provided|\b(?:v1|core|apps|batch)\.[A-Z]\w+[{(]",
+        r"|REST client|= no client configuration|Kubernetes client config|KUBERNETES_MASTER|: no configuration has been provided|\b(?:v1|core|apps|batch)\.[A-Z]\w+[{(]",
         r"|terraform-provider-kube|\b(?:kubernetes|kubectl)_[a-z\d_]+\.|\.k8s\.io/|Failed to configure client: ",
         r"|Failed to (?:create|update|delete|read) (?i:deployment|service|ingress|job|daemonset|secret|config map)\b",
         r"|\bio\.k8s\.api\.|Waiting for rollout to|client rate limiter Wait|'Terminating'",

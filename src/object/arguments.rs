@@ -75,6 +75,14 @@ impl Object<'_> {
         self.block.map(|block| block.enabled(name).is_some())
     }
 
+    /// Whether the server merges what is sent. `None` if the paste hides that.
+    pub fn applies_on_server(&self) -> Option<bool> {
+        match self.family {
+            Family::Kubectl => self.is_set(&self.change.after, "server_side_apply"),
+            family => Some(family == Family::Manifest),
+        }
+    }
+
     pub fn on_existing(&self) -> OnExisting {
         self.family.adapter().on_existing(&self.change.resource_type, &|name| self.is_set(&self.change.after, name))
     }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Address;
+use crate::value::Guarded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Activity {
@@ -19,6 +20,8 @@ pub(crate) struct Operation {
     pub is_done: bool,
     /// Its last line says that it is still going on.
     pub is_waiting: bool,
+    /// The provider's ID of the object, which a create does not have yet.
+    pub id: Option<Guarded>,
     pub line: u32,
 }
 
@@ -69,6 +72,13 @@ pub(super) fn parse(line: &str) -> Option<(Address, Event)> {
     EVENTS.iter().find(|(start, _)| words.starts_with(start)).map(|(_, event)| (address, *event))
 }
 
+/// The `[id=…]` of a progress line. Terraform cuts the middle out of a long one, which is then of no use.
+pub(super) fn id_in(line: &str) -> Option<Guarded> {
+    let (_, rest) = line.rsplit_once(" [id=")?;
+    let id = rest.split_once(", ").map(|(id, _elapsed)| id).or(rest.strip_suffix(']'))?;
+    (!id.is_empty() && !id.contains("...")).then(|| id.into())
+}
+
 impl Event {
     /// How a progress line words it.
     pub(super) fn words(self) -> String {
@@ -82,7 +92,7 @@ impl Event {
 }
 
 impl ApplyLog {
-    pub(super) fn note(&mut self, address: Address, event: Event, line: u32) {
+    pub(super) fn note(&mut self, address: Address, event: Event, id: Option<Guarded>, line: u32) {
         self.resource_types.insert(address.resource_type.clone());
         let (activity, is_done) = match event {
             Event::Started(activity) | Event::Waiting(activity) => (activity, false),
@@ -91,7 +101,9 @@ impl ApplyLog {
         };
         self.destroyed.extend((event == Event::Finished(Activity::Destroying)).then(|| address.clone()));
         let is_waiting = event == Event::Waiting(activity);
-        self.operations.insert(address.text.clone(), Operation { address, activity, is_done, is_waiting, line });
+        let earlier = self.operation_on(&address).filter(|earlier| earlier.activity == activity);
+        let id = id.or_else(|| earlier?.id.clone());
+        self.operations.insert(address.text.clone(), Operation { address, activity, is_done, is_waiting, id, line });
     }
 
     pub(super) fn append(&mut self, later: Self) {
@@ -105,6 +117,13 @@ impl ApplyLog {
     pub fn keep(&mut self, is_wanted: impl Fn(&Address) -> bool) {
         self.operations.retain(|_, operation| is_wanted(&operation.address));
         self.destroyed.retain(is_wanted);
+    }
+
+    /// Gives each ID what `rewrite` makes of it.
+    pub fn rewrite_ids(&mut self, mut rewrite: impl FnMut(&Address, &Guarded) -> Option<Guarded>) {
+        for operation in self.operations.values_mut() {
+            operation.id = operation.id.as_ref().and_then(|id| rewrite(&operation.address, id));
+        }
     }
 
     pub fn is_empty(&self) -> bool {

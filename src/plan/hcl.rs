@@ -26,7 +26,9 @@ pub(super) fn block_start(text: &str) -> Option<String> {
         return rest.starts_with('{').then_some(address.text);
     }
     if ["module ", "provider \"", "variable \""].iter().any(|start| text.starts_with(start)) {
-        return pattern!(r#"^(\w+) +"?([\w-]+)"? *\{"#).captures(text).map(|found| format!("{}.{}", &found[1], &found[2]));
+        return pattern!(r#"^(\w+) +"?([\w-]+)"? *\{"#)
+            .captures(text)
+            .map(|found| format!("{}.{}", &found[1], &found[2]));
     }
     let opens_list = |name: &&str| text.strip_prefix(name).is_some_and(|rest| rest.trim_start().starts_with('='));
     (text.starts_with("lifecycle {") || LISTS[..3].iter().any(opens_list)).then(String::new)

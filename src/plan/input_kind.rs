@@ -50,7 +50,9 @@ impl InputKind {
             Self::Utf16WithoutMark
         } else if has("\0") {
             Self::Binary
-        } else if has("Resources to ") {
+        } else if pattern!(r"(?i)\bresources to (?:be )?(?:add|creat|chang|updat|replac|destroy|delet)")
+            .is_match(sample)
+        {
             // Bots list the addresses under such headings, with the symbols that 0.11 put before them.
             Self::BareDiff
         } else if is_old_plan(text) {
@@ -85,7 +87,10 @@ pub(super) fn is_old_plan(text: &str) -> bool {
     // Later releases put `#` or `resource` before an address.
     let header =
         pattern!(r"(?m)^\s*(?:[+~-]|-/\+) (?:module\.[\w-]+\.)*[a-z\d]+_\w+\.[\w\[\].-]+(?: \([a-z ]+\))*\s*$");
-    has_attribute || header.is_match(sample(text))
+    // These show whatever a log has put before each line.
+    let has_old_marker =
+        [" (new resource required)", " (forces new resource)"].iter().any(|it| sample(text).contains(it));
+    has_attribute || has_old_marker || header.is_match(sample(text))
 }
 
 fn sample(text: &str) -> &str {

@@ -152,7 +152,7 @@ impl SectionReader<'_, '_> {
         } else if let Some(framing) = framing {
             self.runs.framing(framing, number);
         } else if let Some((address, event)) = apply_log::parse(content) {
-            self.runs.progress(address, event, number);
+            self.runs.progress(address, event, apply_log::id_in(content), number);
         } else if kubectl_answer::is_acceptance(content) {
             self.runs.accepted(number);
         } else {

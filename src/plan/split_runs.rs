@@ -8,6 +8,7 @@ use super::apply_log::Event;
 use super::plan_summary::Counts;
 use super::text::Framing;
 use super::{Action, Address, Change, Diagnostic, Form, Gap, Run};
+use crate::value::Guarded;
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
 enum Stage {
@@ -73,7 +74,7 @@ impl RunSplitter {
         }
     }
 
-    pub fn progress(&mut self, address: Address, event: Event, line: u32) {
+    pub fn progress(&mut self, address: Address, event: Event, id: Option<Guarded>, line: u32) {
         match event {
             Event::Refreshing => {
                 self.begin_plan(line);
@@ -87,7 +88,7 @@ impl RunSplitter {
             }
             Event::Other => {}
         }
-        self.current(line).log.note(address, event, line);
+        self.current(line).log.note(address, event, id, line);
     }
 
     pub fn change(&mut self, change: Change, form: Form) {

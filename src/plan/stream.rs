@@ -40,7 +40,7 @@ fn progress(hook: &Value, event: fn(Activity) -> Event, runs: &mut RunSplitter) 
         _ => return,
     };
     if let Some(address) = hook.dig("resource.addr").as_str().and_then(Address::parse) {
-        runs.progress(address, event(activity), hook.line);
+        runs.progress(address, event(activity), hook.get("id_value").text(), hook.line);
     }
 }
 

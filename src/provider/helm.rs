@@ -7,7 +7,7 @@ use super::attributes::{self, Class};
 use super::{Adapter, Identity, Lookup, OnExisting, Sources};
 use crate::diff::{Delta, DeltaKind, Differences, Origin, is_empty};
 use crate::plan::Change;
-use crate::value::{Value, Version, VersionRange};
+use crate::value::{Guarded, Value, Version, VersionRange};
 
 pub(crate) const PROVIDER: &str = "helm";
 
@@ -52,6 +52,10 @@ impl Adapter for Helm {
     fn identity(&self, _: &str, lookup: Lookup) -> Identity {
         let namespace = lookup("namespace").or_else(|| lookup("metadata.namespace"));
         Identity { namespace: namespace.into(), name: lookup("name"), ..Identity::default() }
+    }
+
+    fn identity_in_id(&self, id: &Guarded) -> Option<Identity> {
+        Some(Identity { name: Some(id.clone()), ..Identity::default() })
     }
 
     fn identity_paths(&self, _: &str) -> &'static [&'static str] {

@@ -69,6 +69,10 @@ impl Adapter for Kubectl {
         attributes.or(identity_in("yaml_body_parsed", lookup)).or(identity_in("yaml_body", lookup)).or(in_id)
     }
 
+    fn identity_in_id(&self, id: &Guarded) -> Option<Identity> {
+        identity_in_url(id)
+    }
+
     fn identity_paths(&self, _: &str) -> &'static [&'static str] {
         &["name", "namespace", "kind", "api_version"]
     }

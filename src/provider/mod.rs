@@ -120,6 +120,11 @@ pub(crate) trait Adapter {
 
     fn identity(&self, resource_type: &str, lookup: Lookup) -> Identity;
 
+    /// What the resource's `id` tells of its object.
+    fn identity_in_id(&self, _id: &Guarded) -> Option<Identity> {
+        None
+    }
+
     /// The paths that name the object, as a replacement's cause. For a manifest they are within it.
     fn identity_paths(&self, resource_type: &str) -> &'static [&'static str];
 

@@ -9,7 +9,7 @@ use super::{Adapter, Identity, Lookup, OnExisting, Sources};
 use crate::diff::{Delta, DeltaKind, Differences, Origin};
 use crate::plan::Action;
 use crate::schema::builtin;
-use crate::value::{Path, Step, Version};
+use crate::value::{Guarded, Path, Step, Version};
 
 /// `provider.go` has `ignore_annotations` and `ignore_labels`.
 pub(crate) const IGNORES_METADATA: Version = Version(2, 12, 0);
@@ -173,9 +173,15 @@ impl Adapter for Typed {
             name: lookup("metadata.name"),
         };
         // A text plan hides an unchanged namespace, but never the `id` that holds it.
-        let id = lookup("id").filter(|id| !id.contains('='));
-        let namespace = id.and_then(|id| id.derive(|text| Some(text.split_once('/')?.0.to_owned())));
-        in_metadata.or(Identity { namespace: namespace.into(), ..Identity::default() })
+        let in_id = lookup("id").and_then(|id| self.identity_in_id(&id)).unwrap_or_default();
+        in_metadata.or(Identity { name: None, ..in_id })
+    }
+
+    /// `NAMESPACE/NAME`, or the name alone. The resources that patch an object have pairs with `=` instead.
+    fn identity_in_id(&self, id: &Guarded) -> Option<Identity> {
+        let namespace = id.derive(|text| Some(text.split_once('/')?.0.to_owned()));
+        let name = id.derive(|text| Some(text.rsplit('/').next()?.to_owned()));
+        (!id.contains('=')).then(|| Identity { namespace: namespace.into(), name, ..Identity::default() })
     }
 
     fn identity_paths(&self, _: &str) -> &'static [&'static str] {

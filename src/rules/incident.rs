@@ -72,7 +72,9 @@ impl<'c, 'a> Incident<'c, 'a> {
     pub fn identity(&self) -> Identity {
         let adapter = self.family.unwrap_or(Family::Typed).adapter();
         let configured = adapter.identity(self.resource_type(), &|keys| self.block?.literal_at(keys));
-        let known = self.planned.map(|object| object.identity.clone()).unwrap_or_default().or(configured);
+        let logged = self.operation.and_then(|operation| adapter.identity_in_id(operation.id.as_ref()?));
+        let planned = self.planned.map(|object| object.identity.clone());
+        let known = planned.unwrap_or_default().or(configured).or(logged.unwrap_or_default());
         if self.is_from(Family::Helm) { known } else { self.object.clone().or(known) }
     }
 

@@ -94,16 +94,22 @@ fn last_applied<'c, 'a>(context: &Context, earlier: &'c [Context<'a>]) -> Option
 
 /// Two edits of one field, one after the other, are no diff that comes back. Nor are those of two items of a list.
 fn is_repeated(before: &Object, applied: &Delta, now: &Object, planned: &Delta) -> bool {
-    let path = &planned.path;
-    let is_same_item = |length: usize| {
-        let [old, new] = [before, now].map(|object| object.stored.at(&path[..length]));
-        let is_removed_whole = length == path.len() && planned.kind == DeltaKind::Removed;
-        old.get("name").text() == new.get("name").text()
-            && (!is_removed_whole || old.get("name").text().is_some() || old.same(new))
-    };
-    let mut items = (1..=path.len()).filter(|length| matches!(path[length - 1], Step::Index(_)));
     let has_same_goal = hcl::expression(applied.after) == hcl::expression(planned.after);
-    (has_same_goal || suspects::looks_generated(planned)) && items.all(is_same_item)
+    (has_same_goal || suspects::looks_generated(planned)) && is_in_same_items(before, now, planned)
+}
+
+/// Whether each list item on the path of `planned` is the one that stood at that index in the plan before.
+fn is_in_same_items(before: &Object, now: &Object, planned: &Delta) -> bool {
+    let path = &planned.path;
+    let mut item_ends = (1..=path.len()).filter(|end| matches!(path[end - 1], Step::Index(_)));
+    item_ends.all(|end| {
+        let [old, new] = [before, now].map(|object| object.stored.at(&path[..end]));
+        match [old, new].map(|item| item.get("name").text()) {
+            // Only its content tells an item without a name from the next one, which takes its index.
+            [None, None] if end == path.len() && planned.kind == DeltaKind::Removed => old.same(new),
+            [old_name, new_name] => old_name == new_name,
+        }
+    })
 }
 
 /// Whether the create asked for the very value that is planned again. Only a create shows all that it asks for.

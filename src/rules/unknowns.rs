@@ -152,7 +152,8 @@ fn name_usual_sources(object: &Object, change: &Delta, recurs: bool, finding: &m
     // A reference would have had a value before too.
     let was_unset = object.family == Family::Other && !is_name && change.before.is_unset();
     let has_known_change = object.differences.intended().any(|it| it.kind != DeltaKind::Unknown);
-    let is_own_likelier = was_unset || is_cloud_update && (has_known_change || recurs);
+    let is_filled_by_service = object.family == Family::Other && has_only_kubernetes_keys(change.before);
+    let is_own_likelier = was_unset || is_filled_by_service || is_cloud_update && (has_known_change || recurs);
     if let Some(suspect) = suspects::of_argument(object, change) {
         finding.several_causes([&format!("{}.", suspect.causes(true)[0]), read, own], Check::JsonPlan);
         suspect.offer_advice(finding);
@@ -184,10 +185,19 @@ fn name_usual_sources(object: &Object, change: &Delta, recurs: bool, finding: &m
     if object.family == Family::Other {
         finding.fix(
             "pin-value",
-            "Or keep the object: write its stored value there, or list it in `ignore_changes`",
+            "Keep the object as it is: write its stored value there, or list it in `ignore_changes`",
             [],
         );
     }
+    if is_filled_by_service {
+        finding.detail("Its stored keys are all Kubernetes' own, so the service likely added them.");
+        finding.put_fix_first("pin-value");
+    }
+}
+
+/// The labels that a cloud puts on each node, such as `node.kubernetes.io/instance-type`.
+fn has_only_kubernetes_keys(map: &Value) -> bool {
+    !map.entries().is_empty() && map.entries().iter().all(|(key, _)| key.contains("kubernetes.io/"))
 }
 
 /// A cloud provider also puts a time in a name that it makes from a prefix.

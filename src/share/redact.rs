@@ -56,12 +56,14 @@ impl Redactor<'_> {
             let named: HashSet<_> = changed.chain(copy.diagnostics.iter().map(|it| &it.address)).flatten().collect();
             copy.log.keep(|address| named.contains(address));
         }
+        copy.log.rewrite_ids(|address, id| {
+            id_is_name(&address.resource_type).then(|| self.masker.value(id, "id", Why::Identity).into())
+        });
         copy
     }
 
     fn change(&mut self, change: &Change) -> Change {
-        // The ID of a Kubernetes object is its namespace and name.
-        let id_is_name = Family::of(&change.resource_type) != Family::Other;
+        let id_is_name = id_is_name(&change.resource_type);
         let [before, after] = [&change.before, &change.after].map(|side| self.value(side, &mut Vec::new(), id_is_name));
         let mut forced = change.forced.clone();
         forced.iter_mut().for_each(|forced| forced.path = self.path(&forced.path));
@@ -185,4 +187,9 @@ impl Redactor<'_> {
         let parents = setting.parents.iter().map(|key| self.key(key)).collect();
         Setting { name: self.key(&setting.name), parents, value, line: setting.line }
     }
+}
+
+/// The ID of a Kubernetes object is its namespace and name.
+fn id_is_name(resource_type: &str) -> bool {
+    Family::of(resource_type) != Family::Other
 }

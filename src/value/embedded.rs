@@ -16,15 +16,20 @@ pub(crate) fn string(text: &str, lines: LineMap, depth: usize) -> Value {
 
 pub(super) fn document(text: &str, lines: LineMap, depth: usize) -> Option<Value> {
     let (root, repaired) = structure(text, lines, depth + DEPTH_OF_A_STRING)?;
-    let document = Document { root, spelling: HASHING.hash_one(text), repaired, mask: None };
+    let document =
+        Document { root, spelling: HASHING.hash_one(text), is_json: starts_as_json(text), repaired, mask: None };
     Some(Value::new(Data::Document(Arc::new(document)), lines(0)))
+}
+
+fn starts_as_json(text: &str) -> bool {
+    text.trim_start().starts_with(['{', '['])
 }
 
 fn structure(text: &str, lines: LineMap, depth: usize) -> Option<(Value, bool)> {
     if depth >= MAX_DEPTH || memchr::memchr3(b'{', b'[', b'\n', text.as_bytes()).is_none() {
         return None;
     }
-    if text.trim_start().starts_with(['{', '[']) {
+    if starts_as_json(text) {
         // Inside a JSON plan the whole string is on one line, whatever line breaks it holds.
         let root = if lines(0) == lines(1) && text.contains('\n') {
             json::parse(&text.replace('\n', " "), lines(0), Purpose::Plan, depth)

@@ -75,6 +75,7 @@ pub(crate) struct Document {
     pub root: Value,
     /// Tells apart strings that differ only in comments, layout or key order.
     pub spelling: u64,
+    pub is_json: bool,
     /// The text did not parse, so `root` comes from its indentation alone.
     pub repaired: bool,
     /// What is printed in place of a sensitive one, whose keys are secret too.

@@ -27,7 +27,8 @@ struct Module {
     folder: &'static str,
 }
 
-const PAGE_MODULE: Module = Module { package: "whyplan", profile: "wasm-small", features: "page", folder: "target/page" };
+const PAGE_MODULE: Module =
+    Module { package: "whyplan", profile: "wasm-small", features: "page", folder: "target/page" };
 const ENGINE_MODULE: Module = Module { profile: "wasm", features: "worker", folder: "target/worker", ..PAGE_MODULE };
 const CEL_MODULE: Module = Module { package: "cel-module", features: "", ..PAGE_MODULE };
 const PACKAGE_MODULE: Module = Module { features: "", folder: "target/npm", ..ENGINE_MODULE };
@@ -35,7 +36,8 @@ const PACKAGE_MODULE: Module = Module { features: "", folder: "target/npm", ..EN
 /// Fills in `index.html`.
 pub fn page(shell: &Shell) -> Result<()> {
     let mut main = compile(shell, &PAGE_MODULE)?.no_modules(true)?.generate_output()?;
-    let mut engine = compile(shell, &ENGINE_MODULE)?.no_modules(true)?.no_modules_global("engine")?.generate_output()?;
+    let mut engine =
+        compile(shell, &ENGINE_MODULE)?.no_modules(true)?.no_modules_global("engine")?.generate_output()?;
     let mut cel = compile(shell, &CEL_MODULE)?.no_modules(true)?.no_modules_global("cel")?.generate_output()?;
 
     let bindings = [main.js(), engine.js(), cel.js()].concat();

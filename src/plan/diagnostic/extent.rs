@@ -14,7 +14,7 @@ const STACK_TRACE: &str = "Stack trace from the terraform-provider-";
 /// Whether a diagnostic starts at `start`. Kubernetes provider 2.13.0 prints a warning with no prefix.
 pub(in crate::plan) fn starts_at(lines: &[Line], start: usize) -> bool {
     let text = lines[start].trimmed();
-    let lost_its_title = start == 0 && lines[0].boxed && is_location(text);
+    let lost_its_title = start == 0 && (lines[0].boxed && is_location(text) || starts_at_source_line(lines));
     if severity(text).is_some() || text.starts_with(STACK_TRACE) || lost_its_title {
         return true;
     }
@@ -26,6 +26,11 @@ pub(in crate::plan) fn starts_at(lines: &[Line], start: usize) -> bool {
         return true;
     }
     text.contains(char::is_alphabetic) && next.is_some_and(|next| with_address(next).is_some())
+}
+
+/// The selection began within the line that opens the resource's block, and the box goes on below it.
+fn starts_at_source_line(lines: &[Line]) -> bool {
+    is_block_header(lines[0].trimmed()) && lines.get(1).is_some_and(|next| next.boxed && next.trimmed().is_empty())
 }
 
 /// Reads the diagnostic at `start`, and returns it with the index of the next line.

@@ -131,14 +131,15 @@ impl Diagnostic {
         let mut diagnostic = Self { is_error, ..Self::default() };
         let mut words: Vec<&str> = Vec::new();
         let mut in_excerpt = false;
-        let is_untitled = lines.first().is_some_and(|(_, line)| line.trim() == UNTITLED || is_location(line.trim()));
+        let lacks_title = |line: &str| line == UNTITLED || is_location(line) || is_block_header(line);
+        let is_untitled = lines.first().is_some_and(|(_, line)| lacks_title(line.trim()));
         for (position, (_, line)) in lines.iter().enumerate() {
             let is_first = position == 0;
             let line = if is_first { without_severity(line.trim()) } else { line.trim() };
             // People put dots for the rest of the source.
             let ends_excerpt = in_excerpt && is_ellipsis(line);
             in_excerpt = if is_first {
-                opens_block(line) || is_location(line)
+                opens_block(line) || is_block_header(line) || is_location(line)
             } else {
                 is_location(line) || in_excerpt && (is_source(line) || is_block_header(line))
             };

@@ -379,7 +379,10 @@ impl<'a> Body<'a> {
         self.forced[marks..].iter_mut().for_each(|forced| forced.path = self.path.clone());
         let repaired = inside.contains(notes::REPAIRED);
         let document = |root, spelling| {
-            Value::new(Data::Document(Arc::new(Document { root, spelling, repaired, mask: None })), row.line)
+            Value::new(
+                Data::Document(Arc::new(Document { root, spelling, is_json: true, repaired, mask: None })),
+                row.line,
+            )
         };
         let respelled = u64::from(inside.contains("whitespace changes"));
         (Sides { before: document(content.before, 0), after: document(content.after, respelled) }, rest)

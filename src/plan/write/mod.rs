@@ -111,7 +111,10 @@ fn progress(run: &Run) -> String {
     let mut operations: Vec<_> = log.operations().collect();
     operations.order_by_key(|operation| operation.line);
     let destruction = Event::Finished(Activity::Destroying);
-    let line = |address: &Address, event: Event| format!("{address}: {}\n", event.words());
+    let line = |address: &Address, event: Event| {
+        let id = log.operation_on(address).and_then(|operation| operation.id.as_ref());
+        format!("{address}: {}{}\n", event.words(), id.map_or(String::new(), |id| format!(" [id={id}]")))
+    };
 
     // Of a resource that was only refreshed, no more than its type was read, which tells whose an error may be.
     let types_matter = run.changes.is_empty() || !run.diagnostics.is_empty();

@@ -245,8 +245,10 @@ fn held_by_old_address(context: &Context, incident: &Incident) -> Option<Finding
 }
 
 fn not_in_state(context: &Context, incident: &Incident) -> Finding {
-    let mut finding =
-        incident.finding("exists", format!("Creating {RESOURCE} failed because the object exists already."));
+    // Without an address, only the name tells two such errors apart.
+    let name = incident.object.name.as_ref().filter(|_| incident.known_address().is_none());
+    let taken = name.map_or("the object".into(), |name| format!("the object {}", code(name)));
+    let mut finding = incident.finding("exists", format!("Creating {RESOURCE} failed because {taken} exists already."));
     finding.link("the object is not in the state");
     finding.link("Terraform tries to create it");
     if incident.planned.is_some_and(|object| object.change.action == Action::Create) {
@@ -307,7 +309,8 @@ fn notice_race(context: &Context, incident: &Incident, finding: &mut Finding) {
     let kind = |address: &Address| address.resource_type.trim_end_matches("_v1").to_owned();
     // A module's switch or a new key keeps most of the name.
     let has_like_name = |old: &Address| old.name.starts_with(&address.name) || address.name.starts_with(&old.name);
-    let is_alike = |old: &&Address| old.text != address.text && kind(old) == kind(address) && has_like_name(old);
+    let may_be_it = |old: &Address| has_same_name(context, incident, old).unwrap_or_else(|| has_like_name(old));
+    let is_alike = |old: &&Address| old.text != address.text && kind(old) == kind(address) && may_be_it(old);
     let Some(old) = context.run.log.destroyed.iter().find(is_alike) else { return };
     finding.details.insert(
         0,
@@ -319,6 +322,14 @@ fn notice_race(context: &Context, incident: &Incident, finding: &mut Finding) {
     );
     finding.fix("plan-again", "If it is missing now, apply again at once", [context.terraform(&["apply"])]);
     finding.put_fix_first("plan-again");
+}
+
+/// Whether the object that was destroyed at `old` had the name that is taken. `None` if the paste lacks either name.
+fn has_same_name(context: &Context, incident: &Incident, old: &Address) -> Option<bool> {
+    let id = context.run.log.operation_on(old)?.id.as_ref()?;
+    let (destroyed, taken) = (incident.family?.adapter().identity_in_id(id)?, incident.identity());
+    let namespaces = destroyed.namespace.name().zip(taken.namespace.name());
+    Some(destroyed.name? == taken.name? && namespaces.is_none_or(|(old, new)| old == new))
 }
 
 fn may_create_first(context: &Context, incident: &Incident) -> bool {
@@ -399,6 +410,12 @@ const OWN_NAMESPACE: Cause = Cause {
     ..Cause::NEW
 };
 
+/// A platform keeps its objects in `kube-system`.
+fn may_be_of_platform(incident: &Incident) -> bool {
+    let is_elsewhere = incident.identity().namespace.name().is_some_and(|namespace| &**namespace != "kube-system");
+    incident.is_from(Family::Typed) && !is_elsewhere && incident.clashes_with_old_object().is_none()
+}
+
 const OF_PLATFORM: Cause = Cause {
     says: &[&[
         "\"aws-node\" already exists",
@@ -406,8 +423,8 @@ const OF_PLATFORM: Cause = Cause {
         "\"kube-proxy\" already exists",
         "\"gp2\" already exists",
     ]],
-    when: Some(|incident| incident.is_from(Family::Typed) && incident.clashes_with_old_object().is_none()),
-    summary: "The cluster comes with that object, and {resource} tries to create it.",
+    when: Some(may_be_of_platform),
+    summary: "Clusters come with an object of that name, and {resource} tries to create it.",
     details: &["After an import, a destroy of this resource would delete it from under the cluster."],
     fixes: &[Advice(
         "patch-it",

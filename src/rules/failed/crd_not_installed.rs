@@ -158,6 +158,11 @@ fn absent(context: &Context, incident: &Incident, missing: &MissingKind) -> Find
     }
     finding.several_causes(causes, Check::run(["kubectl", "api-resources"], "to see the kinds that the cluster has"));
     advise(context, incident, missing, &mut finding);
+    if !is_bundled_elsewhere && missing.group.is_none() && missing.asked_by != AskedBy::State {
+        let title =
+            "If the cluster has the kind in another version, write that one, or install a CRD that serves yours";
+        finding.fix("correct-api-version", title, []);
+    }
     finding
 }
 
@@ -193,7 +198,7 @@ fn advise(context: &Context, incident: &Incident, missing: &MissingKind, finding
              does not help. Turn that off, or install the CRD in an earlier apply.",
         );
     }
-    if !is_manifest && incident.family.is_none() {
+    if !is_manifest && incident.family.is_none() && !incident.message.says("running command") {
         finding.detail("For a `kubernetes_manifest`, `depends_on` does not help: apply the CRD first, with `-target`.");
     }
     if !is_manifest {

@@ -74,6 +74,11 @@ fn advise(_: &Context, incident: &Incident, finding: &mut Finding) {
     finding.check = Some(Check::run(incident.kubectl_get(), "and read `metadata.finalizers` and `status`"));
     let title = "See which finalizer is left, and get its controller running so that it can clean up";
     finding.fix("inspect", title, [Edit::run(incident.kubectl_get())]);
+    if matches!(incident.family, Some(Family::Typed | Family::Manifest)) {
+        let title = "If it goes by itself a little later, raise `delete` in a `timeouts` block. Apply that before the \
+                     destroy, which reads it from the state";
+        finding.fix("longer-timeout", title, []);
+    }
     let loss = Loss::Described("the object without its clean-up, which can leave cloud resources behind");
     finding.destructive_fix(
         "remove-finalizer",

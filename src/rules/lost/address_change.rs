@@ -39,14 +39,14 @@ fn check(context: &Context, old: &Object) -> Vec<Finding> {
     let purpose = "and check that it is the object that the new block describes";
     finding.check = Some(context.check_with_terraform(&["state", "show", &from.text], purpose));
 
+    let steps =
+        [context.forget(from.clone()), context.import(to.clone(), new.family.adapter().import_id(&new.identity))];
     if from.resource_type == to.resource_type && changes_api_version(old, new) {
-        let steps = [context.forget(from), context.import(to, new.family.adapter().import_id(&new.identity))];
         finding.fix("remove-and-import", "Forget it at the old address, and import it in its new version", steps);
         finding.dead_end("moved", "A `moved` block", "Its `apiVersion` changes too, so it would still be replaced.");
     } else if from.resource_type == to.resource_type {
         finding.fix("moved", moved_title(old, new), [context.move_to(from, to)]);
     } else {
-        let steps = [context.forget(from), context.import(to, new.family.adapter().import_id(&new.identity))];
         let hand_over = (new.family == Family::Manifest && old.family != Family::Manifest).then(|| hand_over(old));
         let also = if hand_over.is_some() {
             ". Before the apply, hand its fields over, or the next edit is a conflict"

@@ -33,6 +33,10 @@ fn by_trigger(object: &Object) -> Finding {
     finding.detail("That is what a trigger is for. Undoing the trigger's change also stops the replacement.");
     let removal = Edit::remove_argument(&object.address(), TRIGGERS);
     finding.fix("remove-trigger", "If that change should not replace it, remove the trigger", [removal]);
+    if object.is_destroyed() {
+        let title = "If you made the change that triggers it, apply. The author of the block meant this";
+        finding.destructive_fix("accept", object.loss(), title, []);
+    }
     finding
 }
 

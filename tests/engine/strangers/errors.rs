@@ -586,3 +586,32 @@ fn a_refused_login_during_a_destroy_offers_to_forget_the_object() {
     };
     assert!(fixes("Destroying").contains("state rm") && !fixes("Modifying").contains("state rm"));
 }
+
+#[test]
+fn errors_without_an_address_about_two_objects_are_two_findings() {
+    let taken = |name: &str| format!("Error: deployments.apps \"{name}\" already exists\n");
+    assert_eq!(paste(taken("a") + &taken("b")).report().rules(), ["already-exists"; 2]);
+}
+
+#[test]
+fn an_object_is_the_platforms_only_in_its_namespace() {
+    let said = |namespace: &str| {
+        let block = format!(
+            "resource \"kubernetes_config_map\" \"a\" {{\n  metadata {{\n    namespace = \"{namespace}\"\n  }}\n}}\n"
+        );
+        said_of(
+            &(block + &error("kubernetes_config_map.a", "configmaps \"coredns\" already exists", "").paste),
+            "already-exists",
+        )
+    };
+    assert!(said("kube-system").contains("patch-it") && !said("shop").contains("patch-it"));
+}
+
+#[test]
+fn the_reason_in_a_services_answer_is_quoted() {
+    for answer in [r#"{"code":"E1","description":"Choose another role"}"#, "(request 7) BAD_ROLE: Choose another role"]
+    {
+        let input = error("cloud_binding.a", &format!("request failed with status code: 400 {answer}"), "");
+        assert!(details(input, "service-failed").contains("It says: `Choose another role`"), "{answer}");
+    }
+}

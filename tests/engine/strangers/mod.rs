@@ -3,6 +3,7 @@
 mod errors;
 mod fixes;
 mod fragments;
+mod logs;
 mod mistakes;
 mod plans;
 mod positions;

@@ -547,3 +547,43 @@ fn a_list_of_addresses_from_a_bot_is_no_old_plan() {
     assert!(refusal("#### Resources to destroy:\n```diff\n- kubernetes_namespace.prod\n```").contains("summary"));
     assert!(refusal("- kubernetes_namespace.prod\n").contains("0.11"));
 }
+
+#[test]
+fn an_unknown_map_that_held_only_node_labels_was_filled_by_the_service() {
+    let first_fix = |key: &str| {
+        let body = format!(
+            "\n      ~ tags = {{\n          - \"{key}\" = \"a\"\n        }} -> (known after apply) # forces replacement"
+        );
+        paste(text_plan("-/+", "cloud_node.a", &body)).report().finding("unknown-forces-replace")["fixes"][0]["id"]
+            .clone()
+    };
+    assert_eq!([first_fix("node.kubernetes.io/instance-type"), first_fix("team")], ["pin-value", "known-value"]);
+}
+
+#[test]
+fn json_in_set_is_predicted_and_yaml_is_not() {
+    let release = |value: &str| {
+        let after = serde_json::json!({"name": "a", "set": [{"name": "config", "value": value}]});
+        plan([change("helm_release.a", "create", ().into(), after)])
+    };
+    let summary = |value| release(value).report().finding("chart-not-rendered")["summary"].to_string();
+    assert!(summary(r#"{"a":1,"b":2}"#).contains("a list of strings"));
+    assert!(summary(r#"{"a":{"b":2}}"#).contains("will fail") && summary(r#"["a","b"]"#).contains("will fail"));
+    for fine in ["a: 1\nb: 2\n", "{a,b}", r#"["a"]"#] {
+        assert_silent("chart-not-rendered", &release(fine));
+    }
+}
+
+#[test]
+fn recreate_may_clash_where_the_plan_hides_server_side_apply() {
+    let plan = |argument: &str| {
+        let yaml = "apiVersion: apps/v1\n            kind: Deployment\n            spec:\n          +   strategy:\n          +     type: Recreate\n              replicas: 1";
+        let body = format!("\n      ~ yaml_body_parsed = <<-EOT\n            {yaml}\n        EOT\n        {argument}");
+        paste(text_plan("~", "kubectl_manifest.a", &body))
+    };
+    assert_eq!(
+        plan("# (9 unchanged attributes hidden)").report().finding("schema-violation")["confidence"],
+        "possible"
+    );
+    assert_silent("schema-violation", &plan("server_side_apply = false"));
+}

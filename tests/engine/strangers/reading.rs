@@ -350,3 +350,16 @@ fn an_old_plan_beside_an_error_is_named() {
     };
     assert!(notes(old).contains("0.11") && !notes("").contains("0.11"));
 }
+
+#[test]
+fn an_error_that_is_copied_from_its_source_line_on_is_no_configuration() {
+    let input = paste("resource \"cloud_pool\" \"a\" {\n│\n│ The size cannot be changed from 1 to 2\n");
+    assert_eq!(input.report().finding("service-failed")["address"], "cloud_pool.a");
+    assert_link_agrees(input);
+}
+
+#[test]
+fn a_plan_of_0_11_is_named_behind_the_times_of_a_log() {
+    let text = "12:00:01  -/+ cloud_pool.a (new resource required)\n12:00:01        size: \"1\" => \"2\"\n";
+    assert!(paste(text).analyze().unwrap_err().contains("0.11"));
+}

@@ -13,10 +13,32 @@ pub(super) fn check(_: &Context, object: &Object) -> Vec<Finding> {
     let sent = object.desired.get("set").items().iter().filter(|item| object.change.writes() && !is_stored(item));
     // Provider 3 passes a `literal` on as it is.
     let parsed = sent.filter(|item| !item.get("type").is("literal"));
-    let in_set = parsed
-        .filter_map(|item| comma(object, item).or_else(|| dotted_key(object, item)).or_else(|| altered(object, item)));
+    let in_set =
+        parsed.filter_map(|item| [json, comma, dotted_key, altered].into_iter().find_map(|find| find(object, item)));
     let in_values = [file_name, broken_yaml, shortened_version].into_iter().filter_map(|find| find(object));
     in_set.take(MAX_PER_RULE).chain(in_values).collect()
+}
+
+/// Helm reads a value in braces as a list, up to the first closing brace. Anywhere else, a comma ends a value.
+fn json(object: &Object, item: &Value) -> Option<Finding> {
+    let (name, value) = (code(item.get("name").text()?), item.get("value"));
+    let Data::Document(document) = &value.data else { return None };
+    let root = Some(&document.root).filter(|_| document.is_json)?;
+    let has_inner_map = root.children().any(|(_, child)| child.any(&Value::is_map));
+    let (outcome, summary) = if root.is_map() && !has_inner_map {
+        let effect = "Helm reads braces as a list, so the chart gets a list of strings";
+        (Outcome::NeedsAttention, format!("The value of {name} in the `set` of {RESOURCE} is JSON. {effect}."))
+    } else if root.is_map() || root.items().len() > 1 {
+        (
+            Outcome::WillFail,
+            format!("Applying {RESOURCE} will fail, because Helm cannot read the JSON in {name} in `set`."),
+        )
+    } else {
+        return None;
+    };
+    let mut finding = Finding::about(object, outcome, summary);
+    finding.cite(value.line, "value = (JSON)", "read as `--set` syntax");
+    Some(advise(finding, item, r"Write `\\` before each brace and each comma"))
 }
 
 /// Helm takes these without an error, and passes the chart something else.

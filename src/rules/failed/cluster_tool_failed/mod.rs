@@ -14,6 +14,7 @@ pub(crate) const RULE: Rule = Rule {
         KIND_NODE,
         TALOS_UNKNOWN_KEY,
         NO_IDENTITY_POOL,
+        HELM_2_COMMAND,
         eks::NODES_DO_NOT_JOIN,
         eks::ADD_ON_CONFLICT,
         eks::ADD_ON_UNHEALTHY,
@@ -133,5 +134,25 @@ const NO_IDENTITY_POOL: Cause = Cause {
         "googleapi: Error 400: Identity Pool does not exist (a.svc.id.goog).",
     )],
     near_misses: &[("google_service_account_iam_member", "googleapi: Error 400: Service account a does not exist.")],
+    ..Cause::NEW
+};
+
+const HELM_2_COMMAND: Cause = Cause {
+    says: &[&[
+        "unknown command \"init\" for \"helm\"",
+        "unknown command \"reset\" for \"helm\"",
+        "unknown flag: --tiller-namespace",
+    ]],
+    is_distinctive: true,
+    summary: "A script runs a command of Helm 2, and the `helm` on this machine is a later one, which has no Tiller.",
+    check: Some(("helm version", "to see which one the script finds")),
+    fixes: &[Advice(
+        "helm-3",
+        "Take a release of the module that is written for Helm 3, or drop that step from your script",
+        &[],
+    )],
+    source: "the Helm documentation, \"Changes Since Helm 2\"",
+    examples: &[("null_resource", "unknown command \"init\" for \"helm\"")],
+    near_misses: &[("null_resource", "unknown command \"init\" for \"kubectl\"")],
     ..Cause::NEW
 };

@@ -18,10 +18,18 @@ pub(super) const READ_ONLY: Cause = Cause {
     summary: "The configuration of {resource} has a value for an attribute that only the provider sets.",
     candidates: &[
         "it was copied from a live object or from the state, as `uid` and `resource_version` often are.",
+        "it is written for another release of the provider, in which that is an argument.",
         "Terraform 0.14.0 copies it from the state, for a block in `ignore_changes`.",
     ],
     check: Some(("{terraform} version", "and look for that attribute in your configuration")),
-    fixes: &[Advice("leave-out", "Leave it out. If you do not set it, upgrade Terraform to 0.14.1 or later", &[])],
+    fixes: &[
+        Advice("leave-out", "Leave it out. If you do not set it, upgrade Terraform to 0.14.1 or later", &[]),
+        Advice(
+            "other-release",
+            "If you need to set it, take a release of the provider whose docs list it as an argument",
+            &[],
+        ),
+    ],
     source: "hashicorp/terraform-plugin-sdk, helper/schema/schema.go, and the changelog of Terraform 0.14.1",
     examples: &[("kubernetes_secret", "\"metadata.0.generation\": this field cannot be set")],
     near_misses: &[("kubernetes_secret", "\"metadata\": required field is not set")],

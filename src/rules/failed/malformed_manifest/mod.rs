@@ -61,9 +61,9 @@ fn predict(_: &Context, object: &Object) -> Vec<Finding> {
 
 /// A text plan prints only that first document, so it takes the configuration to see the others.
 fn check_block(context: &Context, block: &Block) -> Vec<Finding> {
-    let is_told_by_plan = context.instances(&block.name).any(|object| !predict(context, object).is_empty());
+    let is_told_by_plan = || context.instances(&block.name).any(|object| !predict(context, object).is_empty());
     let is_resource = block.address().is_some_and(|address| Family::of(&address.resource_type) == Family::Kubectl);
-    let body = block.find("yaml_body").filter(|it| it.holds_several_documents() && is_resource && !is_told_by_plan);
+    let body = block.find("yaml_body").filter(|it| it.holds_several_documents() && is_resource && !is_told_by_plan());
     Vec::from_iter(body.map(|body| only_first_document("several", body.line)))
 }
 

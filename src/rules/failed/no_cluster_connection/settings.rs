@@ -44,6 +44,7 @@ pub(super) const UNCONFIGURED: Cause = Cause {
         ("kubernetes_secret", r#"Get "http://localhost/api/v1": dial tcp [::1]:80: connect: connection refused"#),
         ("kubectl_manifest", r#"Get "https://localhost/api?timeout=32s": remote error: tls: internal error"#),
         ("", "Failed to construct REST client\ncannot create REST client: no client config"),
+        ("", "rpc error: code = Unknown desc = no client configuration"),
         ("", "Failed to set up: invalid configuration: no configuration has been provided"),
     ],
     near_misses: &[(

@@ -56,21 +56,26 @@ pub(super) fn label_of_selector(object: &Object) -> Option<Finding> {
 
 /// Server-side apply removes only what it had set, and the server filled in `rollingUpdate` itself.
 pub(super) fn leftover_rolling_update(object: &Object) -> Option<Finding> {
-    let applies_on_server = object.family == Family::Manifest
-        || object.family == Family::Kubectl && object.change.after.get("server_side_apply").is_true();
+    let applies_on_server = object.applies_on_server();
     let [old, new] = [object.stored, object.desired].map(|side| side.dig("spec.strategy"));
     let turns =
         new.get("type").is("Recreate") && !old.get("type").is("Recreate") && old.get("rollingUpdate").is_unset();
     let may_be_deployment = object.builtin.iter().any(|kind| kind.name == "Deployment");
     let change = object.differences.intended().find(|it| it.path.within("spec.strategy").is_some());
-    let change = change.filter(|_| applies_on_server && turns && may_be_deployment && object.is_update())?;
+    let change =
+        change.filter(|_| applies_on_server != Some(false) && turns && may_be_deployment && object.is_update())?;
+    let condition = if applies_on_server.is_none() { " if it has `server_side_apply = true`" } else { "" };
     let summary = format!(
-        "The server will reject {RESOURCE}, because `Recreate` clashes with the `rollingUpdate` that it filled in."
+        "The server will reject {RESOURCE}{condition}, because `Recreate` clashes with the `rollingUpdate` that it \
+         filled in."
     );
     let mut finding = Finding::about(object, Outcome::WillFail, summary);
     finding.cite_changes([change]);
     finding.blame([Path::parse("spec.strategy.rollingUpdate")]);
     finding.unproven("That holds unless the live object has `Recreate` already.");
+    if applies_on_server.is_none() {
+        finding.undecided("The plan hides that argument. Without it, which is the default, the apply works.");
+    }
     let identity = &object.identity;
     let patch = r#"{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}"#;
     let namespace = identity.namespace.to_write().unwrap_or("default");

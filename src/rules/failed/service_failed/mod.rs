@@ -7,6 +7,7 @@ mod progress;
 
 use crate::failure::Concern;
 use crate::rules::prelude::*;
+use crate::value::pattern;
 
 pub(crate) const RULE: Rule = Rule {
     causes: &Cause::list([
@@ -137,6 +138,15 @@ fn is_plain_words(incident: &Incident) -> bool {
     incident.speaker == Speaker::Cloud && has_no_finer_code(incident) && !has_code
 }
 
+/// The evidence is the line with the status, and the reason often stands far from that.
+fn quote_reason(_: &Context, incident: &Incident, finding: &mut Finding) {
+    const MAX_LENGTH: usize = 300;
+    let in_json = incident.message.capture(pattern!(r#"(?i)"(?:description|message)": ?"((?:[^"\\]|\\.){12,})""#));
+    let after_code = || incident.message.capture(pattern!(r"\b[A-Z]+(?:_[A-Z]+)+: (\S+ \S.*)"));
+    let reason = in_json.or_else(after_code);
+    finding.details.extend(reason.map(|it| format!("It says: {}", code(hcl::shorten(it.shown(), MAX_LENGTH)))));
+}
+
 const OTHER_RELEASE: Advice =
     Advice("other-release", "Try the newest release of the provider, or pin the one that worked before", &[]);
 
@@ -154,6 +164,7 @@ const INVALID: Cause = Cause {
     ],
     when: Some(has_no_finer_code),
     summary: "The service behind {resource} refused the request as invalid. Its message says what is wrong or missing.",
+    refine: Some(quote_reason),
     candidates: &[
         "a value that you wrote is not allowed there: not in this region, version or mode, or not with another \
          setting.",
