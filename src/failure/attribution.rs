@@ -1,5 +1,7 @@
 //! Works out whose error it is: which resource, which provider, and whether it is about Kubernetes at all.
 
+use std::collections::HashSet;
+
 use super::{Message, Speaker, manifest_provider};
 use crate::plan::{Address, Block, Diagnostic, Operation, Run};
 use crate::provider::Family;
@@ -69,6 +71,12 @@ impl<'a> Clues<'a> {
         let mut types = planned.chain(&run.log.resource_types).filter(|name| !name.is_empty()).peekable();
         let has_only_other_providers = types.peek().is_some() && types.all(|name| Family::of(name) == Family::Other);
         let mut unfinished: Vec<_> = run.log.operations().filter(|operation| !operation.is_done).collect();
+        // An operation fails only once, so an error that names none is of another.
+        let named: HashSet<&Address> =
+            run.diagnostics.iter().filter(|it| it.is_error).filter_map(|it| it.address.as_ref()).collect();
+        if unfinished.iter().any(|operation| !named.contains(&operation.address)) {
+            unfinished.retain(|operation| !named.contains(&operation.address));
+        }
         let likeness = |operation: &Operation| (operation.activity, Family::of(&operation.address.resource_type));
         // Of several that differ, none tells about the error.
         if unfinished.iter().any(|operation| likeness(operation) != likeness(unfinished[0])) {

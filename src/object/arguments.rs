@@ -75,16 +75,21 @@ impl Object<'_> {
         self.block.map(|block| block.enabled(name).is_some())
     }
 
+    /// The same of the planned side.
+    pub fn is_on(&self, name: &str) -> Option<bool> {
+        self.is_set(&self.change.after, name)
+    }
+
     /// Whether the server merges what is sent. `None` if the paste hides that.
     pub fn applies_on_server(&self) -> Option<bool> {
         match self.family {
-            Family::Kubectl => self.is_set(&self.change.after, "server_side_apply"),
+            Family::Kubectl => self.is_on("server_side_apply"),
             family => Some(family == Family::Manifest),
         }
     }
 
     pub fn on_existing(&self) -> OnExisting {
-        self.family.adapter().on_existing(&self.change.resource_type, &|name| self.is_set(&self.change.after, name))
+        self.family.adapter().on_existing(&self.change.resource_type, &|name| self.is_on(name))
     }
 
     /// The argument with which the provider's destroy leaves the object alone, if it is set.

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Object;
-use crate::diff::Difference;
-use crate::provider::Family;
+use crate::diff::{DeltaKind, Difference};
+use crate::provider::{Family, kubectl};
 use crate::schema::{Lookup, Node, builtin};
 use crate::value::{Path, Step, Value};
 
@@ -34,10 +34,17 @@ pub(crate) fn differences_at<'s, 'a>(object: &'s Object<'a>, path: &Path) -> Vec
         Family::Manifest => differences.intended().filter(is_there).collect(),
         Family::Kubectl => {
             let in_yaml = differences.intended().filter(|_| path.is("yaml_body"));
-            differences.in_arguments().filter(is_there).chain(in_yaml).collect()
+            let found: Vec<_> = differences.in_arguments().filter(is_there).chain(in_yaml).collect();
+            removal_behind(object, path).map_or(found, |removal| vec![removal])
         }
         Family::Typed | Family::Helm | Family::Other => differences.in_body().filter(is_there).collect(),
     }
+}
+
+/// The kubectl provider plans a `namespace` that the YAML no longer has as unknown.
+fn removal_behind<'s, 'a>(object: &'s Object<'a>, path: &Path) -> Option<&'s Difference<'a>> {
+    let place = kubectl::place_in_yaml(path)?;
+    object.differences.intended().find(|it| it.path == place && it.kind == DeltaKind::Removed)
 }
 
 /// The identity fields that change. One whose holder turns unknown counts too.

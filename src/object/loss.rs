@@ -88,7 +88,9 @@ impl Loss {
         if let Some((_, held)) = CLOUD_RESOURCES.into_iter().find(|(endings, _)| is_that_type(endings)) {
             return Self::Described(held);
         }
-        match identity.api_version.as_deref().map(builtin::is_builtin_api) {
+        // An error names the kind alone.
+        let is_known_kind = || identity.kind.as_deref().and_then(|kind| builtin::named(None, kind)).map(|_| true);
+        match identity.api_version.as_deref().map(builtin::is_builtin_api).or_else(is_known_kind) {
             Some(true) if identity.kind.is_some() => Self::Object,
             Some(false) => Self::CustomResource,
             Some(true) | None => Self::Unknown,

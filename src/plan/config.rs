@@ -90,6 +90,11 @@ impl Block {
         self.settings.iter().find(|setting| setting.name == name)
     }
 
+    /// Whether it has an argument or a block of that name at its top.
+    pub fn has_argument(&self, name: &str) -> bool {
+        self.settings.iter().any(|setting| setting.parents.first().unwrap_or(&setting.name) == name)
+    }
+
     /// The string at exactly these dotted keys, unless part of it is computed.
     pub fn literal_at(&self, keys: &str) -> Option<Guarded> {
         let is_there = |setting: &&Setting| setting.parents.iter().chain([&setting.name]).eq(keys.split('.'));

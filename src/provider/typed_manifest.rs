@@ -33,7 +33,7 @@ fn convert(node: Node, typed: &Value, is_trimmed: bool) -> Value {
         };
         let mut converted = convert(Node(field), value, is_trimmed);
         // A text plan counts its unchanged blocks, and does not say which list they belong to.
-        if block.hidden > 0 && converted.is_list() {
+        if value.hidden > 0 && converted.is_list() {
             let rest = Value::new(Data::NotShown(0), value.line);
             converted = Value::list(converted.items().iter().cloned().chain([rest]), value.line);
         }

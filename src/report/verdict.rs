@@ -78,26 +78,29 @@ impl Report {
                 (None, count) => format!("Nothing wrong found: {count} ordinary changes."),
             };
         }
+        // A harmless warning that names no resource is not one more that is fine.
+        let counts = |story: &&Story| story.outcome != Outcome::Fine || story.own.resource.is_some();
+        let counted: Vec<&Story> = stories.iter().filter(counts).collect();
         let parts: Vec<String> =
-            stories.chunk_by(|a, b| a.outcome == b.outcome).map(|same| self.count(same, findings)).collect();
+            counted.chunk_by(|a, b| a.outcome == b.outcome).map(|same| self.count(same, findings)).collect();
         format!("{}{}.", parts.join(", "), reservation.map_or(String::new(), |reservation| format!("; {reservation}")))
     }
 
     /// Such as "2 will likely fail". The least sure of them decides the wording.
-    fn count(&self, same: &[Story], findings: &Findings) -> String {
+    fn count(&self, same: &[&Story], findings: &Findings) -> String {
         let outcome = same[0].outcome;
         let is_unplaced_error = |it: &ReportedFinding| it.outcome == Outcome::Failed && it.address.is_none();
         if outcome == Outcome::Fine && self.findings.iter().any(is_unplaced_error) {
             let verb = if same.len() > 1 { "look" } else { "looks" };
             return format!("{} {verb} ordinary, but an error names no resource", same.len());
         }
-        let has_happened = |story: &Story| story.own.findings.iter().any(|&it| findings.get(it).finding.has_happened);
+        let has_happened = |story: &&Story| story.own.findings.iter().any(|&it| findings.get(it).finding.has_happened);
         if same.iter().all(has_happened) {
             let verb = if same.len() > 1 { "were" } else { "was" };
             let purpose = if outcome == Outcome::Replaced { " to be recreated" } else { "" };
             return format!("{} {verb} destroyed{purpose}", same.len());
         }
-        let surest = |story: &Story| {
+        let surest = |story: &&Story| {
             let findings = story.own.findings.iter().map(|&index| &self.findings[index]);
             findings.filter(|finding| finding.outcome == outcome).map(|finding| finding.confidence).max()
         };

@@ -1,6 +1,7 @@
 //! Fixes that several rules offer, each in the form that the user's versions accept.
 
 use super::Context;
+use super::shifts;
 use crate::diff::Difference;
 use crate::finding::{Check, Edit, Finding, code};
 use crate::object::{ListArgument, Loss, Object};
@@ -113,6 +114,13 @@ impl Context<'_> {
         if object.change.deposed.is_some() {
             return finding.detail("If its replacement has the same name, they are one object, and this destroys it.");
         }
+        if let Some(heir) = shifts::heir_of(self, object) {
+            return finding.detail(format!(
+                "Its name passes to {}, so the items of a list shifted. Mend that. Taking this one out of the state \
+                 would save none of the others.",
+                code(heir.address())
+            ));
+        }
         let may_be_by_key = matches!(object.change.reason, None | Some(Reason::EachKey | Reason::CountIndex));
         if may_be_by_key && pattern!(r#"\["[^"]*\bv\d+(?:(?:alpha|beta)\d+)?/"#).is_match(&object.address().text) {
             finding.detail(
@@ -133,7 +141,12 @@ impl Context<'_> {
         }
         finding.fix("restore", "To go on managing it, put it back in the configuration", []);
         let title = "To stop managing it and keep the object, take it out of the state";
-        finding.fix("forget", title, [self.forget(object.address())]);
+        // Until the apply, the state has it at the address that it moves from.
+        let forget = match &object.change.moved_from {
+            Some(stored) => self.terraform(&["state", "rm", stored]),
+            None => self.forget(object.address()),
+        };
+        finding.fix("forget", title, [forget]);
     }
 }
 

@@ -69,9 +69,7 @@ fn check_change<'a>(context: &Context<'a>, object: &Object<'a>) -> Vec<Placed> {
     if change.address.as_ref().is_some_and(|address| context.run.log.has_written(address)) {
         found.retain(|(_, finding)| finding.outcome != Outcome::WillFail);
     }
-    if change.deposed.is_none() && change.address.as_ref().is_some_and(|address| context.was_destroyed(address)) {
-        found.iter_mut().for_each(|(_, finding)| too_late::correct(object, finding));
-    }
+    found.iter_mut().for_each(|(_, finding)| too_late::correct(context, object, finding));
     found
         .into_iter()
         .map(|(rule, finding)| Placed { rule, target: Target::of(context.index, change), finding })

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::blocks::BlockIndex;
 use super::recurrence::{self, Recurrence};
-use super::{moves, renamed_modules};
+use super::{moves, renamed_modules, shared};
 use crate::failure::{Clues, Failure};
 use crate::object::{LiveIndex, Object};
 use crate::plan::{Action, Address, Block, Change, Input, Run, Versions};
@@ -72,6 +72,8 @@ pub(crate) struct Context<'a> {
     successors: HashMap<usize, usize>,
     /// The indexes of those creates.
     arrivals: HashSet<usize>,
+    /// For each change whose object another one manages too, the index of that one.
+    sharers: HashMap<usize, usize>,
     pub(super) renamed_modules: Vec<renamed_modules::RenamedModule>,
     /// By the index of the object.
     recurrences: HashMap<usize, Recurrence>,
@@ -99,6 +101,7 @@ impl<'a> Context<'a> {
             failures_by_address: HashMap::new(),
             successors: HashMap::new(),
             arrivals: HashSet::new(),
+            sharers: HashMap::new(),
             renamed_modules: Vec::new(),
             recurrences: HashMap::new(),
             gone: deleted.filter_map(|drift| Some((drift.address.as_ref()?, drift))).collect(),
@@ -114,6 +117,7 @@ impl<'a> Context<'a> {
         }
         context.successors = moves::pair_up(&context);
         context.arrivals = context.successors.values().copied().collect();
+        context.sharers = shared::pair_up(&context);
         context.renamed_modules = renamed_modules::find(&context);
         context
     }
@@ -190,6 +194,11 @@ impl<'a> Context<'a> {
         self.successors.get(&object.index).map(|&index| &self.objects[index])
     }
 
+    /// Another resource of the plan that manages the same object.
+    pub(super) fn sharer_of(&self, object: &Object) -> Option<&Object<'a>> {
+        self.sharers.get(&object.index).map(|&index| &self.objects[index])
+    }
+
     /// The changes of this run and of those beside it. Without its key, a second instance reads as another run.
     pub(super) fn changes_of_excerpt(&self) -> impl Iterator<Item = &'a Change> {
         let runs = &self.background.input.runs;
@@ -252,10 +261,15 @@ impl<'a> Context<'a> {
         self.written_blocks("")
     }
 
+    /// All of the pasted HCL and of the given folder.
+    pub(super) fn visible_blocks(&self) -> impl Iterator<Item = &'a Block> + use<'_, 'a> {
+        self.background.input.blocks.iter().filter(|block| self.is_visible(block))
+    }
+
     /// The address of the one resource whose HCL is in the paste.
     pub(super) fn only_pasted_resource(&self) -> Option<Address> {
-        let blocks = self.background.input.blocks.iter().filter(|block| self.is_visible(block));
-        let mut resources = blocks.filter_map(Block::address).filter(|address| !address.text.starts_with("data."));
+        let mut resources =
+            self.visible_blocks().filter_map(Block::address).filter(|address| !address.text.starts_with("data."));
         resources.next().filter(|_| resources.next().is_none())
     }
 

@@ -39,6 +39,7 @@ mod release_values;
 mod renamed_modules;
 mod replaced;
 mod served;
+mod shared;
 mod shifts;
 mod suspects;
 mod template;
@@ -170,6 +171,7 @@ pub(crate) static RULES: &[&Rule] = &[
     &lost::planned_destroy::RULE,
     &lost::prevent_destroy::RULE,
     &lost::harmful_update::RULE,
+    &unsettled::shared_object::RULE,
     &unsettled::list_reorder::RULE,
     &unsettled::controller_metadata::RULE,
     &unsettled::computed_fields_misuse::RULE,

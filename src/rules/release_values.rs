@@ -1,48 +1,71 @@
 //! The values that a `helm_release` passes to Helm, held against those that its release has.
 
 use super::prelude::*;
+use crate::value::{Data, embedded};
 
 const SETS: [&str; 3] = ["set", "set_list", "set_sensitive"];
 const MAX_NAMED: usize = 50;
 
 /// The values that one side of the change passes to Helm.
-pub(super) struct Inputs<'a> {
-    documents: Vec<&'a Value>,
-    /// The names of the `set` items, without their backslashes.
-    names: Vec<String>,
+pub(super) struct Inputs {
+    documents: Vec<Value>,
+    /// The name of each `set` item, without its backslashes, and its value.
+    items: Vec<(String, Value)>,
 }
 
-impl<'a> Inputs<'a> {
+impl Inputs {
     pub fn is_argument(name: &str) -> bool {
         name == "values" || SETS.contains(&name)
     }
 
-    /// `None` unless all can be read.
-    pub fn all(side: &'a Value) -> Option<Self> {
-        Self::of(side, false)
+    /// `None` unless all can be read. What a text plan hides is not there if the resource's `block` lacks it.
+    pub fn all(side: &Value, block: Option<&Block>) -> Option<Self> {
+        Self::of(side, &|argument| block.is_some_and(|block| !block.has_argument(argument)))
     }
 
     /// Leaves out the arguments that a text plan hides as unchanged.
-    pub fn shown(side: &'a Value) -> Option<Self> {
-        Self::of(side, true)
+    pub fn shown(side: &Value) -> Option<Self> {
+        Self::of(side, &|_| true)
     }
 
-    fn of(side: &'a Value, skips_hidden: bool) -> Option<Self> {
+    fn of(side: &Value, skips_if_hidden: &dyn Fn(&str) -> bool) -> Option<Self> {
         let list = |argument: &str| {
             let value = side.get(argument);
-            let is_none = value.is_unset() || skips_hidden && value.is_not_shown() && !value.sensitive;
+            let is_none = value.is_unset() || value.is_not_shown() && !value.sensitive && skips_if_hidden(argument);
             (is_none || value.is_list() && value.hidden == 0).then(|| value.items())
         };
-        let readable =
-            |document: &'a Value| (document.content().is_map() && document.is_fully_known()).then_some(document);
-        let documents = list("values")?.iter().map(readable).collect::<Option<_>>()?;
+        let documents = list("values")?.iter().map(document).collect::<Option<_>>()?;
         let items = SETS.into_iter().map(list).collect::<Option<Vec<_>>>()?;
-        let name = |item: &Value| Some(item.get("name").as_str()?.replace('\\', ""));
-        Some(Self { documents, names: items.into_iter().flatten().map(name).collect::<Option<_>>()? })
+        let items = items.into_iter().flatten().map(set_item).collect::<Option<_>>()?;
+        Some(Self { documents, items })
+    }
+
+    /// Those that can be read and named, also where others cannot.
+    pub fn readable(side: &Value) -> Self {
+        let documents = side.get("values").items().iter().filter_map(open_document).collect();
+        Self { documents, items: side.get("set").items().iter().filter_map(set_item).collect() }
+    }
+
+    /// A later entry of `values` outranks an earlier one, and `set` outranks them all.
+    pub fn value_of(&self, name: &str) -> Option<&Value> {
+        let in_values = self.documents.iter().map(|document| name.split('.').fold(document, Value::get));
+        let in_set = self.items.iter().filter(|(its, _)| its == name).map(|(_, value)| value);
+        in_values.filter(|value| !value.is_absent()).chain(in_set).next_back()
+    }
+
+    /// The dotted names that end in one of `endings`, in `values` and in `set`.
+    pub fn names_ending_in(&self, endings: &[&str]) -> Vec<String> {
+        let fits = |name: &str| endings.iter().any(|ending| name.ends_with(ending));
+        let mut in_values = Vec::new();
+        for document in &self.documents {
+            find_leaves(document, &mut Path::default(), &|path| fits(&path.dotted()), &mut in_values);
+        }
+        let in_set = self.items.iter().map(|(name, _)| name.clone()).filter(|name| fits(name));
+        in_values.iter().map(Path::dotted).chain(in_set).collect()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.documents.is_empty() && self.names.is_empty()
+        self.documents.is_empty() && self.items.is_empty()
     }
 
     /// The first of the release's `values` that these do not set, and that are wanted.
@@ -60,8 +83,37 @@ impl<'a> Inputs<'a> {
         };
         let dotted = path.dotted();
         self.documents.iter().any(|document| (1..=path.len()).any(|length| decides(document, length)))
-            || self.names.iter().any(|name| name.starts_with(&dotted) || dotted.starts_with(name))
+            || self.items.iter().any(|(name, _)| name.starts_with(&dotted) || dotted.starts_with(name))
     }
+}
+
+/// The first wanted values in the `values` of one side, each with its entry's index and its path in that.
+pub(super) fn find_in_values(side: &Value, is_wanted: impl Fn(&Path, &Value) -> bool) -> Vec<(usize, Path, Value)> {
+    let mut found = Vec::new();
+    for (index, entry) in side.get("values").items().iter().enumerate() {
+        let Some(document) = open_document(entry) else { continue };
+        let mut paths = Vec::new();
+        find_leaves(&document, &mut Path::default(), &|path| is_wanted(path, document.at(path)), &mut paths);
+        found.extend(paths.into_iter().map(|path| (index, path.clone(), document.at(&path).clone())));
+    }
+    found
+}
+
+/// An entry of `values`. The readers take a string of one line for text, but here it can only be YAML.
+fn document(entry: &Value) -> Option<Value> {
+    let line = entry.as_str().filter(|_| !entry.holds_secret());
+    let document =
+        line.map_or_else(|| entry.clone(), |line| embedded::string(&format!("{line}\n"), &|_| entry.line, 0));
+    (document.content().is_map() && document.is_fully_known()).then_some(document)
+}
+
+/// The same, unless it is sensitive as a whole. Then its keys are secret too.
+fn open_document(entry: &Value) -> Option<Value> {
+    document(entry).filter(|it| !matches!(&it.data, Data::Document(inner) if inner.mask.is_some()))
+}
+
+fn set_item(item: &Value) -> Option<(String, Value)> {
+    Some((item.get("name").as_str()?.replace('\\', ""), item.get("value").clone()))
 }
 
 /// Helm merges maps, and takes a list as one value.
@@ -81,4 +133,13 @@ fn find_leaves(value: &Value, path: &mut Path, is_wanted: &dyn Fn(&Path) -> bool
 pub(super) fn get_values<'o>(object: &'o Object) -> [&'o str; 6] {
     let namespace = object.identity.namespace.to_write().unwrap_or("default");
     ["helm", "get", "values", object.identity.name_to_write(), "-n", namespace]
+}
+
+/// The release's values that neither side of the change gives, and that the upgrade so takes away.
+pub(super) fn only_in_release(object: &Object, old: &Inputs, new: &Inputs) -> Vec<Path> {
+    let live = object.stored.dig("metadata.values");
+    // The provider writes that in place of a sensitive or write-only value.
+    let is_dropped = |path: &Path| !new.sets(path) && !live.at(path).is("(sensitive value)");
+    // With no values at all, Helm keeps those that the release has.
+    if new.is_empty() { Vec::new() } else { old.leaves_not_set(live, is_dropped) }
 }

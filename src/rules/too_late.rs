@@ -1,20 +1,37 @@
-//! Corrects a finding about a resource that the apply in the paste has destroyed already.
+//! Corrects a finding about a resource that the apply in the paste has destroyed already, or has begun to.
 
+use super::Context;
+use crate::failure::Speaker;
 use crate::finding::{Finding, Outcome};
 use crate::object::Object;
+use crate::plan::{Activity, Address};
 
 /// The released ids of the fixes that keep an object, or give it up. Each of them needs the object to be there.
 const MOOT_FIXES: &str = "revert moved for-each key-by-name forget import-again remove-and-import \
                           upgrade-in-place untaint accept orphan inspect";
 
-pub(super) fn correct(object: &Object, finding: &mut Finding) {
-    if !matches!(finding.outcome, Outcome::Destroyed | Outcome::Replaced) {
+pub(super) fn correct<'a>(context: &Context<'a>, object: &Object<'a>, finding: &mut Finding) {
+    let is_loss = matches!(finding.outcome, Outcome::Destroyed | Outcome::Replaced) && object.change.deposed.is_none();
+    let Some(address) = object.change.address.as_ref().filter(|_| is_loss) else { return };
+    if context.was_destroyed(address) {
+        finding.has_happened = true;
+    } else if waited_for_delete(context, address) {
+        finding.details.insert(0, "The apply has sent the delete already, and that cannot be taken back.".into());
+    } else {
         return;
     }
-    finding.has_happened = true;
     finding.fixes.retain(|fix| !MOOT_FIXES.split(' ').any(|id| id == fix.id));
     if object.holds_data() {
         let sentence = "No edit brings back what it held. That takes a backup, or a volume with `Retain`.";
         finding.details.insert(0, sentence.into());
     }
+}
+
+/// A delete that the server refuses fails at once, and in other words.
+fn waited_for_delete<'a>(context: &Context<'a>, address: &'a Address) -> bool {
+    let is_deleting = context.run.log.operation_on(address).is_some_and(|it| it.activity == Activity::Destroying);
+    let mut failures = context.failures_about(Some(address)).filter(|it| it.speaker != Speaker::Transport);
+    is_deleting
+        && failures
+            .any(|it| it.message.says_any(&["context deadline exceeded", "'Terminating'", "Timed out when waiting"]))
 }

@@ -34,7 +34,7 @@ pub(super) fn name(finding: &mut Finding, object: &Object, paths: &[&Path]) -> b
 }
 
 pub(super) fn ask_for_live_object(object: &Object) -> Check {
-    let purpose = "and give the output with the CRDs, to see who changed what, and when";
+    let purpose = "and add its output to the paste, to see who changed what, and when";
     Check::run(object.kubectl_get(&["--show-managed-fields"]), purpose)
 }
 

@@ -123,13 +123,14 @@ impl Redactor<'_> {
         if kept::is_key(key) { key.into() } else { self.masker.value(&key.into(), "a key", Why::Masked) }
     }
 
-    /// All of it is addresses and the names of arguments, but for the patterns in `ignore_annotations` and the like.
+    /// All of it is addresses and the names of arguments, but for providers, and the patterns in `ignore_annotations`.
     fn configuration(&mut self, source: &Value) -> Value {
         let data = match &source.data {
             Data::List(items) => Data::List(items.iter().map(|item| self.configuration(item)).collect()),
             Data::Map(entries) => {
                 let entry = |(key, child): &(Text, Value)| match key.as_str() {
                     "constant_value" => (key.clone(), self.value(child, &mut vec!["a pattern"], false)),
+                    "provider_config_key" => (key.clone(), self.value(child, &mut vec!["a provider"], false)),
                     _ => (key.clone(), self.configuration(child)),
                 };
                 Data::Map(entries.iter().map(entry).collect())

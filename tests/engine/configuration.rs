@@ -19,8 +19,13 @@ fn with_files(mut input: Input, files: &[(&str, &str)]) -> Input {
 
 /// The cluster changed `spec.size`.
 fn drifted(address: &str) -> Value {
-    let mut update = manifest("update", widget(json!({"size": 3})), widget(json!({"size": 3})));
-    update["change"]["before"]["object"] = widget(json!({"size": 7}));
+    let sized = |size: u8| {
+        let mut body = widget(json!({"size": size}));
+        body["metadata"]["name"] = json!(address.rsplit('.').next());
+        body
+    };
+    let mut update = manifest("update", sized(3), sized(3));
+    update["change"]["before"]["object"] = sized(7);
     update["address"] = json!(address);
     update
 }

@@ -42,6 +42,14 @@ fn block(name: String, source: &Value, prefix: &str) -> Block {
     let expressions = source.get("expressions");
     let mut block = Block { name, line: source.line, expressions: expressions.clone(), ..Block::default() };
     block.settings.extend(list_settings("depends_on", source.get("depends_on"), |entry| format!("{prefix}{entry}")));
+    if let Some(provider) = source.get("provider_config_key").text() {
+        block.settings.push(Setting {
+            name: "provider".into(),
+            parents: Vec::new(),
+            value: Some(provider),
+            line: source.line,
+        });
+    }
     for (argument, expression) in expressions.entries() {
         let mut targets = Vec::new();
         expression.walk(&mut Path::default(), &mut |_, value| {

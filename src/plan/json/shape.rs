@@ -73,7 +73,7 @@ fn provider(key: &str, _: Earlier) -> Shape {
 /// A module, a resource or a module call.
 fn block(key: &str, _: Earlier) -> Shape {
     match key {
-        "address" | "depends_on" => Whole,
+        "address" | "depends_on" | "provider_config_key" => Whole,
         "resources" | "module" => Select(block),
         "module_calls" => Select(|_, _| Select(block)),
         "expressions" => Select(expression),

@@ -5,8 +5,8 @@
 
 use crate::object::Sameness;
 use crate::provider::{OnExisting, helm, typed};
-use crate::rules::moves;
 use crate::rules::prelude::*;
+use crate::rules::{moves, shared};
 
 pub(crate) const RULE: Rule = Rule {
     on_change: Some(predict),
@@ -202,6 +202,7 @@ fn error(context: &Context, incident: &Incident) -> Vec<Finding> {
         (Statement::AlreadyExists { .. }, None) => {
             vec![
                 shared_name(incident)
+                    .or_else(|| named_by_other_block(context, incident))
                     .or_else(|| held_by_old_address(context, incident))
                     .unwrap_or_else(|| not_in_state(context, incident)),
             ]
@@ -229,6 +230,24 @@ fn shared_name(incident: &Incident) -> Option<Finding> {
     finding.cite_setting(name, "the same for every key");
     finding.unproven("That holds if `for_each` has more than one key.");
     finding.fix("rename", "Put `each.key` in the name or the namespace", []);
+    finding.dead_end("import", "Importing it", "Two addresses would then overwrite one object in turn.");
+    Some(finding)
+}
+
+/// The same for two blocks.
+fn named_by_other_block(context: &Context, incident: &Incident) -> Option<Finding> {
+    let in_plan = incident.planned.and_then(|object| {
+        let other =
+            context.sharer_of(object).filter(|it| shared::is_same_cluster(context, object, it) != Some(false))?;
+        Some((other.address().text, other.change.line))
+    });
+    let in_blocks = || shared::other_block(context, incident.block?).map(|other| (other.name.clone(), other.line));
+    let (other, line) = in_plan.or_else(in_blocks)?;
+    let summary = format!("Creating {RESOURCE} failed because {} is the same object.", code(&other));
+    let mut finding = incident.finding("exists", summary);
+    finding.cite(line, other, "the same kind, namespace and name");
+    finding.unproven("That holds if it goes to the same cluster, and no `count` turns it off.");
+    finding.fix("rename", "Give one of them another name, or join the two blocks", []);
     finding.dead_end("import", "Importing it", "Two addresses would then overwrite one object in turn.");
     Some(finding)
 }
@@ -309,7 +328,10 @@ fn notice_race(context: &Context, incident: &Incident, finding: &mut Finding) {
     let kind = |address: &Address| address.resource_type.trim_end_matches("_v1").to_owned();
     // A module's switch or a new key keeps most of the name.
     let has_like_name = |old: &Address| old.name.starts_with(&address.name) || address.name.starts_with(&old.name);
-    let may_be_it = |old: &Address| has_same_name(context, incident, old).unwrap_or_else(|| has_like_name(old));
+    // Helm's error does not name the release, so the only one that was destroyed may be it.
+    let is_only_release = incident.is_from(Family::Helm) && context.run.log.destroyed.len() == 1;
+    let may_be_it =
+        |old: &Address| has_same_name(context, incident, old).unwrap_or_else(|| is_only_release || has_like_name(old));
     let is_alike = |old: &&Address| old.text != address.text && kind(old) == kind(address) && may_be_it(old);
     let Some(old) = context.run.log.destroyed.iter().find(is_alike) else { return };
     finding.details.insert(

@@ -115,8 +115,24 @@ fn error(context: &Context, incident: &Incident) -> Vec<Finding> {
         finding.fix("write-live-value", title, []);
     } else {
         share_or_take(incident, paths, &mut finding);
+        if !managers.is_empty() && managers.iter().all(|manager| manager.starts_with("kubectl")) {
+            settle_edit_by_hand(incident, &mut finding);
+        }
     }
     vec![finding]
+}
+
+/// kubectl names its manager after the command, such as `kubectl-edit`. No controller will write the field again.
+fn settle_edit_by_hand(incident: &Incident, finding: &mut Finding) {
+    finding.detail("That manager is kubectl, so a person or a script set the field.");
+    if let Some((argument, _)) = force(incident) {
+        let title = format!("If your value is the right one, set `{argument}` for one apply. It overwrites that edit");
+        finding.retitle_fix("force-conflicts", &title);
+    }
+    finding.fixes.retain(|fix| fix.id != "write-live-value");
+    finding.fix("write-live-value", "To keep that edit, write the live value into your configuration", []);
+    finding.put_fix_first("force-conflicts");
+    finding.put_fix_first("write-live-value");
 }
 
 fn take_from_own_manager(incident: &Incident, when: &str, finding: &mut Finding) {
@@ -143,8 +159,15 @@ fn share_or_take(incident: &Incident, paths: &[Path], finding: &mut Finding) {
     }
     let has_same_paths = incident.family.is_some_and(Family::has_manifest);
     let removable = paths.iter().filter(is_single_value).filter(|_| has_same_paths);
-    let title = "If the other manager should own it, drop the field from your configuration, or write its live value";
-    finding.fix("drop-field", title, removable.map(|path| Edit::remove_field(incident.address(), path)));
+    if paths.iter().any(|path| path.last_key() == Some("image")) {
+        let title = "If the other manager's image is the right one, write that. Without one, the object could never be \
+                     created again";
+        finding.fix("write-live-value", title, []);
+    } else {
+        let title =
+            "If the other manager should own it, drop the field from your configuration, or write its live value";
+        finding.fix("drop-field", title, removable.map(|path| Edit::remove_field(incident.address(), path)));
+    }
 
     let is_plain = |path: &Path| is_single_value(&path) && !path.iter().any(|step| matches!(step, Step::Match(_)));
     if incident.is_from(Family::Manifest) && !paths.is_empty() && paths.iter().all(is_plain) {

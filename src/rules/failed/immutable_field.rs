@@ -112,7 +112,7 @@ const UNBOUND_CLAIM: Cause = Cause {
     summary: "The claim of {resource} is not bound to a volume yet, and only a bound claim can change its size.",
     check: Some(("kubectl describe pvc {name} -n {namespace}", "to see why it is not bound")),
     fixes: &[
-        Advice("revert", "Put the old size back until a pod has used it, and raise it then", &[]),
+        Advice("revert", "Put the old size back. Once a pod has used it, it can grow, but never shrink", &[]),
         Advice("new-claim", "While it is `Pending` it holds no data, so you can also delete it, and apply", &[]),
     ],
     refine: Some(blame_fields),
@@ -185,6 +185,7 @@ fn explain(context: &Context, object: &Object, field: &Frozen) -> Finding {
             "The old value is from the state. If the last apply was rejected, the cluster may have the new one, and \
              this will succeed.",
         );
+        finding.check = Some(Check::run(object.kubectl_get(&[]), "first. If it has the new value, just apply"));
     }
     let advice = Remedies { address: object.address(), loss: object.loss(), reverts: reverts(object, &field.path) };
     advice.offer(context, &mut finding);

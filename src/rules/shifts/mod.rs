@@ -3,6 +3,7 @@
 mod find;
 
 use super::prelude::*;
+use crate::provider::Identity;
 use crate::value::pattern;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,6 +44,18 @@ pub(super) fn explain<'a>(context: &Context<'a>, object: &Object<'a>, paths: &[P
     );
     finding.fix("key-by-name", "If the list shifted, key the instances by name, with a `moved` block for each", []);
     Shift::Possible
+}
+
+/// The instance of the same block that is replaced to get the name of this destroyed one.
+pub(super) fn heir_of<'c, 'a>(context: &'c Context<'a>, object: &Object) -> Option<&'c Object<'a>> {
+    let Identity { name, namespace, .. } = &object.stored_identity;
+    let takes_name = |it: &&Object| {
+        let is_renamed = it.change.action == Action::Replace && it.stored_identity.name != *name;
+        is_renamed
+            && it.identity.name == *name
+            && it.identity.namespace.name().is_none_or(|it| Some(it) == namespace.name())
+    };
+    name.as_ref().and_then(|_| find::siblings(context, object).into_iter().find(takes_name))
 }
 
 fn may_have_shifted(object: &Object, siblings: &[&Object], paths: &[Path]) -> bool {

@@ -11,6 +11,14 @@ use crate::provider::{Family, typed};
 pub(super) static SUSPECTS: &[Suspect] = &[
     Suspect {
         fits: |object, change| {
+            may_be_typed(object) && change.path.is("spec.external_traffic_policy") && is_added(change)
+        },
+        cause: "only a Service that is reached from outside has that field, and the server clears it on a `ClusterIP`",
+        remedy: Remedy::Words("leave-out", "Leave it out, unless `type` is `NodePort` or `LoadBalancer`"),
+        ..COMMON
+    },
+    Suspect {
+        fits: |object, change| {
             object.identity.is_kind("ServiceAccount")
                 && is_under(change, &["secret", "image_pull_secret"])
                 && !is_added(change)

@@ -106,7 +106,7 @@ fn holds(value: &Value, parts: &[&str]) -> bool {
     value.any(&|inner| inner.as_str().is_some_and(|text| parts.iter().any(|part| text.contains(part))))
 }
 
-pub(super) fn is_injected(change: &Delta) -> bool {
+pub(in crate::rules) fn is_injected(change: &Delta) -> bool {
     let is_under = |names: &[&str]| change.path.keys().any(|key| names.contains(&key));
     let may_be_in_spec =
         is_under(&["spec", "container", "resources", "toleration", "volume_mount"]) || is_orphan(change);

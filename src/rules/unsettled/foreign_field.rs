@@ -88,6 +88,16 @@ fn advise(object: &Object, differences: &[&Difference], finding: &mut Finding) {
     let mut copies = copies.unwrap_or_default();
     copies.dedup();
     finding.fix("write-live-value", "Write the live value into your manifest", copies);
+    // An image is edited again, and `computed_fields` does not keep that edit from being refused.
+    if differences.iter().all(|it| it.path.last_key() == Some("image")) {
+        finding.put_fix_first("write-live-value");
+        finding
+            .retitle_fix("computed-fields", "Only if a controller sets it and you never will, use `computed_fields`");
+    }
+    if finding.outcome == Outcome::WillFail {
+        let title = "If it was changed by hand and your value is the right one, set `force_conflicts` for one apply";
+        finding.fix("force-conflicts", title, []);
+    }
     if is_schemaless && changes_shape {
         let why = "The field is schemaless and its keys differ, so the plan would fail on its type.";
         finding.dead_end("computed-fields", "`computed_fields`", why);

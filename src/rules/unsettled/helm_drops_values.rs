@@ -5,7 +5,7 @@
 
 use crate::provider::helm;
 use crate::rules::prelude::*;
-use crate::rules::release_values::{Inputs, get_values};
+use crate::rules::release_values::{Inputs, get_values, only_in_release};
 
 pub(crate) const RULE: Rule = Rule { on_change: Some(check), ..rule!("helm-drops-values", Scope::HELM) };
 
@@ -18,14 +18,9 @@ fn check(_: &Context, object: &Object) -> Vec<Finding> {
         return Vec::new();
     }
     // After an import, each input that the configuration has shows as added.
-    let read = if is_imported { Inputs::shown } else { Inputs::all };
+    let read = |side| if is_imported { Inputs::shown(side) } else { Inputs::all(side, object.block) };
     let Some((old, new)) = read(object.stored).zip(read(object.desired)) else { return Vec::new() };
-    // With no values at all, Helm keeps those that the release has.
-    if new.is_empty() {
-        return Vec::new();
-    }
-    // The provider writes that in place of a sensitive or write-only value.
-    let dropped = old.leaves_not_set(live, |path| !new.sets(path) && !live.at(path).is("(sensitive value)"));
+    let dropped = only_in_release(object, &old, &new);
     if dropped.is_empty() {
         return Vec::new();
     }

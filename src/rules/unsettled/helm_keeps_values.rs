@@ -9,13 +9,32 @@ use crate::rules::release_values::{Inputs, get_values};
 pub(crate) const RULE: Rule = Rule { on_change: Some(check), ..rule!("helm-keeps-values", Scope::HELM) };
 
 fn check(_: &Context, object: &Object) -> Vec<Finding> {
-    let removal = removal_of_last_values(object).filter(|_| !object.desired.get("reset_values").is_true());
-    Vec::from_iter(removal.map(|removal| explain(object, removal)))
+    if !object.is_update() || object.desired.get("reset_values").is_true() {
+        return Vec::new();
+    }
+    Vec::from_iter(reused(object).or_else(|| Some(explain(object, removal_of_last_values(object)?))))
+}
+
+/// With `reuse_values`, Helm merges the new values into the old, so none is ever taken away.
+fn reused(object: &Object) -> Option<Finding> {
+    let is_removal =
+        |it: &&Difference| it.kind == DeltaKind::Removed && it.path.first_key().is_some_and(Inputs::is_argument);
+    let is_reusing = object.is_on("reuse_values") == Some(true);
+    let removal = object.differences.intended().find(is_removal).filter(|_| is_reusing)?;
+    let summary = format!("The plan takes a value away from {RESOURCE}, but with `reuse_values` Helm keeps it.");
+    let mut finding = Finding::about(object, Outcome::NeedsAttention, summary);
+    finding.unproven("That does no harm if another input gives the value now.");
+    finding.cite_changes([removal]);
+    finding.blame([removal.path.prefix(1)]);
+    finding.check = Some(Check::run(get_values(object), "to see all that the release has"));
+    let title = "Copy what you want to keep into your configuration, then take `reuse_values` out";
+    finding.fix("no-reuse", title, []);
+    Some(finding)
 }
 
 fn removal_of_last_values<'o, 'a>(object: &'o Object<'a>) -> Option<&'o Difference<'a>> {
     let is_input = |it: &&Difference| it.path.first_key().is_some_and(Inputs::is_argument);
-    let removal = object.differences.intended().find(is_input).filter(|_| object.is_update())?;
+    let removal = object.differences.intended().find(is_input)?;
     let (old, new) = Inputs::shown(object.stored).zip(Inputs::shown(object.desired))?;
     // A text plan hides an unchanged input, but its values are among those of the release.
     let live = object.stored.dig("metadata.values");

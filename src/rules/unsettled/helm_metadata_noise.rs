@@ -4,8 +4,9 @@
 //!
 //! Source: `resourceDiff` in `helm/resource_release.go` of hashicorp/terraform-provider-helm.
 
-use crate::provider::helm::{INPUTS, PROVIDER, VERSION_LOOP};
+use crate::provider::helm::{INPUTS, PROVIDER, VERSION_LOOP, looks_imported};
 use crate::rules::prelude::*;
+use crate::rules::release_values::{Inputs, only_in_release};
 
 pub(crate) const RULE: Rule = Rule { on_change: Some(check), ..rule!("helm-metadata-noise", Scope::HELM) };
 
@@ -37,12 +38,34 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         finding.check = Some(Check::JsonPlan);
         finding
     };
-    finding.cite_at(metadata, "metadata = (known after apply)", "nothing is being removed here");
+    finding.cite_at(metadata, "metadata = (known after apply)", "an upgrade prints all of it as removed");
+    mention_other_values(object, &mut finding);
     if is_provider_3 {
         let why = "From provider 3.0.0 on, `ignore_changes` only acts on what you configure.";
         finding.dead_end("ignore-changes", "`ignore_changes = [metadata]`", why);
     }
     vec![finding]
+}
+
+/// A text plan hides an input that does not change, so such values are as likely from there as set by hand.
+fn mention_other_values(object: &Object, finding: &mut Finding) {
+    let hides_inputs = Inputs::all(object.desired, object.block).is_none() && !looks_imported(object.change);
+    let Some((old, new)) = Inputs::shown(object.stored).zip(Inputs::shown(object.desired)) else { return };
+    let others = only_in_release(object, &old, &new);
+    if hides_inputs && !others.is_empty() {
+        finding.detail(format!(
+            "The release also has {}. Unless a `set` or `values` that the plan hides gives that, someone set it with \
+             `helm upgrade`, and the apply takes it away.",
+            listed(others)
+        ));
+    }
+}
+
+/// With the name of the `set` item that it is in.
+fn name_of(object: &Object, difference: &Difference) -> String {
+    let path = &difference.path;
+    let item = path.is("set.value").then(|| object.desired.at(&path.parent()).get("name").text()).flatten();
+    item.map_or_else(|| object.public_path(path).to_string(), |name| format!("{path} ({name})"))
 }
 
 fn real_changes<'o, 'a>(object: &'o Object<'a>) -> Vec<&'o Difference<'a>> {
@@ -58,8 +81,8 @@ fn real_changes<'o, 'a>(object: &'o Object<'a>) -> Vec<&'o Difference<'a>> {
 
 fn effect_of(object: &Object, real: &[&Difference]) -> Finding {
     let paths = || real.iter().map(|difference| object.public_path(&difference.path));
-    let summary =
-        format!("The `metadata` lines of {RESOURCE} are only an effect. The real change is {}.", listed(paths()));
+    let names = listed(real.iter().map(|difference| name_of(object, difference)));
+    let summary = format!("The `metadata` lines of {RESOURCE} are only an effect. The real change is {names}.");
     let mut finding = Finding::about(object, Outcome::Fine, summary);
     finding.blame(paths());
     finding.link(format!("{} changes", code(object.public_path(&real[0].path))));

@@ -56,14 +56,21 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
 /// Whoever imports an object means to keep it as it is, and a configuration that was written for it often lacks a part.
 fn warn_of_overwriting(object: &Object, finding: &mut Finding) {
     let is_lost = |it: &&Difference| {
-        matches!(it.kind, DeltaKind::Changed | DeltaKind::Removed) && !suspects::is_setting(object, it)
+        // Server-side apply leaves alone what a manifest leaves out.
+        let is_removed = it.kind == DeltaKind::Removed && object.family == Family::Typed;
+        (it.kind == DeltaKind::Changed || is_removed) && !suspects::is_setting(object, it)
     };
     let lost: Vec<&Difference> = object.differences.in_body().filter(is_lost).collect();
-    if object.family != Family::Typed || !object.is_update() || lost.is_empty() {
+    if !matches!(object.family, Family::Typed | Family::Manifest) || !object.is_update() || lost.is_empty() {
         return;
     }
     finding.outcome = Outcome::NeedsAttention;
-    finding.detail("The update in the same apply overwrites that, and removes what your configuration leaves out.");
+    finding.detail(match (object.family, object.respects_owners()) {
+        (Family::Typed, _) => "The update in the same apply overwrites that, and removes what your configuration leaves out.",
+        (_, Some(false)) => "The update in the same apply overwrites that.",
+        _ => "Whoever made the object still owns its fields. Unless that was Terraform, the server refuses another value \
+              until you set `force_conflicts`.",
+    });
     finding.cite_differences(lost.iter().copied(), "what the apply overwrites");
     finding.blame(lost.iter().map(|it| object.public_path(&it.path)));
     let title =

@@ -17,6 +17,7 @@ pub(super) mod kubectl_drift;
 pub(super) mod list_reorder;
 pub(super) mod recurring_diff;
 pub(super) mod redundant_workaround;
+pub(super) mod shared_object;
 pub(super) mod undoes_live_change;
 pub(super) mod unexpected_update;
 pub(super) mod update_never_sent;

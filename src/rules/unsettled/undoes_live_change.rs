@@ -61,12 +61,15 @@ fn explain(object: &Object, differences: &[&Difference], summary: String) -> Fin
     let is_object = object.family == Family::Typed || object.family.has_manifest();
     if is_object && !writers::name(&mut finding, object, &paths) && object.in_cluster.is_none() {
         let command = code(shell_line(&object.kubectl_get(&["--show-managed-fields"])));
-        finding.detail(format!("To see who changed it and when, run {command} and give the output with the CRDs."));
+        finding.detail(format!("To see who changed it and when, run {command} and add its output to the paste."));
     }
     if object.respects_owners() != Some(false) {
-        finding.detail("If another manager now owns the field, the server refuses the apply instead.");
+        finding
+            .unproven("If another manager now owns the field, which is usual, the server refuses the apply instead.");
+        finding.detail("If your value is the right one, apply with `force_conflicts`.");
+    } else {
+        finding.detail("If your value is the right one, apply.");
     }
-    finding.detail("If your value is the right one, apply.");
     // The old side of a manifest's difference is the old manifest, and no list keeps an edited field from being sent.
     let is_plain = !object.family.has_manifest();
     let copies = if is_plain { advice::revert(object, differences.iter().copied()) } else { Vec::new() };

@@ -1,5 +1,6 @@
 //! Errors and pieces of plans in the shapes that bug reports give them.
 
+mod day_two;
 mod errors;
 mod fixes;
 mod fragments;

@@ -7,21 +7,27 @@ use anyhow::{Context, Result, bail, ensure};
 use super::config::{Segment, segments};
 
 /// The scenario's YAML must be in block style down to the key, and have the key's value on the same line.
+/// A last key that it lacks is added.
 pub fn paste(file: &str, path: &str, printed: &str) -> Result<String> {
     let mut lines: Vec<String> = file.lines().map(str::to_owned).collect();
     let start = lines.iter().position(|line| line.ends_with("<<-YAML")).context("no YAML heredoc")? + 1;
     let end = lines.iter().position(|line| line.trim() == "YAML").context("the heredoc has no end")?;
     let mut scope = start..end;
     let mut key_line = None;
-    for segment in segments(path)? {
+    let pasted = printed.lines().find(|line| !line.starts_with('#')).context("the step is empty")?;
+    let mut segments = segments(path)?.into_iter().peekable();
+    while let Some(segment) = segments.next() {
         (scope, key_line) = match segment {
+            Segment::Key(key) if segments.peek().is_none() && value_of(&lines, scope.clone(), &key).is_err() => {
+                lines.insert(scope.end, " ".repeat(column(&lines[scope.start])) + pasted);
+                return Ok(lines.join("\n") + "\n");
+            }
             Segment::Key(key) => value_of(&lines, scope, &key).map(|(line, value)| (value, Some(line)))?,
             Segment::Index(index) => (item(&lines, scope, index)?, None),
         };
     }
     let Some(line) = key_line else { bail!("`{path}` does not end at a key") };
     ensure!(scope.is_empty(), "the value at `{path}` spans several lines");
-    let pasted = printed.lines().find(|line| !line.starts_with('#')).context("the step is empty")?;
     lines[line] = format!("{}{pasted}", &lines[line][..column(&lines[line])]);
     Ok(lines.join("\n") + "\n")
 }

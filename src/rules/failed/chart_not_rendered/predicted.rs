@@ -3,6 +3,7 @@
 //! Source: `pkg/strvals/parser.go` in helm/helm.
 
 use crate::rules::prelude::*;
+use crate::rules::release_values::find_in_values;
 use crate::value::{Data, UNPLACED, pattern};
 
 pub(super) fn check(_: &Context, object: &Object) -> Vec<Finding> {
@@ -15,7 +16,8 @@ pub(super) fn check(_: &Context, object: &Object) -> Vec<Finding> {
     let parsed = sent.filter(|item| !item.get("type").is("literal"));
     let in_set =
         parsed.filter_map(|item| [json, comma, dotted_key, altered].into_iter().find_map(|find| find(object, item)));
-    let in_values = [file_name, broken_yaml, shortened_version].into_iter().filter_map(|find| find(object));
+    let in_values =
+        [file_name, broken_yaml, reformatted_number, path_as_key].into_iter().filter_map(|find| find(object));
     in_set.take(MAX_PER_RULE).chain(in_values).collect()
 }
 
@@ -96,21 +98,44 @@ fn unreadable(object: &Object, entry: &Value, fault: &str) -> Finding {
     finding
 }
 
-/// YAML reads `1.10` as a number, which a template prints as `1.1`.
-fn shortened_version(object: &Object) -> Option<Finding> {
-    let loses_a_zero = |it: &&Difference| {
-        let is_version = it.path.last_key().is_some_and(|key| pattern!("(?i)(?:tag|version)$").is_match(key));
-        let ends_in_zero = matches!(&it.after.data, Data::Number(text) if pattern!(r"^\d+\.\d*0$").is_match(text));
-        it.path.first_key() == Some("values") && is_version && ends_in_zero
+/// About the first value in `values` that is new or changes, and that `fits`.
+fn misread(object: &Object, fits: impl Fn(&Path, &Value) -> bool, effect: &str) -> Option<Finding> {
+    let [old, new] = [object.stored, object.desired].map(|side| find_in_values(side, &fits));
+    let is_stored = |path: &Path, value: &Value| old.iter().any(|(_, its, old)| its == path && old.same(value));
+    let (index, path, value) =
+        new.iter().find(|(_, path, value)| !is_stored(path, value)).filter(|_| object.change.writes())?;
+    let path: Path =
+        [Step::Key("values".into()), Step::Index(*index)].into_iter().chain(path.iter().cloned()).collect();
+    let mut finding =
+        Finding::about(object, Outcome::NeedsAttention, format!("{} of {RESOURCE} {effect}.", code(&path)));
+    finding.cite_value(&path, value, "the chart gets something else");
+    finding.blame([path]);
+    finding.unproven("That goes by how Helm reads it. The chart was not rendered.");
+    Some(finding)
+}
+
+/// Helm reads each number as a float. A template prints `1.10` as `1.1`, and `1234567` as `1.234567e+06`.
+fn reformatted_number(object: &Object) -> Option<Finding> {
+    let is_reformatted = |path: &Path, value: &Value| {
+        let is_label = |key: &str| pattern!("(?i:tag|version|account|^id|[_-]id)$|[a-z]I[dD]$").is_match(key);
+        let changes = matches!(&value.data, Data::Number(text) if pattern!(r"^(?:\d+\.\d*0|\d{7,})$").is_match(text));
+        changes && path.last_key().is_some_and(is_label)
     };
-    let change = object.differences.intended().find(loses_a_zero)?;
-    let summary =
-        format!("{} of {RESOURCE} has no quotes, so it is a number, and loses its last zero.", code(&change.path));
-    let mut finding = Finding::about(object, Outcome::NeedsAttention, summary);
-    finding.cite_changes([change]);
-    finding.blame([change.path.clone()]);
-    finding.unproven("That goes by how YAML reads it. The chart was not rendered.");
+    let effect = "has no quotes, so it is a number, which a template prints without a last zero, or with an exponent";
+    let mut finding = misread(object, is_reformatted, effect)?;
     finding.fix("as-string", "Put it in quotes", []);
+    Some(finding)
+}
+
+/// Only `set` takes a path. Charts do have keys that are the names of files, such as `grafana.ini`.
+fn path_as_key(object: &Object) -> Option<Finding> {
+    let is_path = |path: &Path, value: &Value| {
+        let key = path.last_key().filter(|_| path.len() == 1).unwrap_or_default();
+        let is_file = pattern!(r"\.(?:ini|ya?ml|json|toml|conf|cfg|xml|txt|properties|sh|env)$").is_match(key);
+        pattern!(r"^\w+(?:\.\w+)+$").is_match(key) && !is_file && value.scalar().is_some()
+    };
+    let mut finding = misread(object, is_path, "is one key with dots in it, which charts pass over")?;
+    finding.fix("nest-keys", "Write it as nested maps, or pass it with `set`", []);
     Some(finding)
 }
 

@@ -3,6 +3,7 @@
 //! Source: `pkg/apis/{apps,rbac}/validation` in kubernetes/kubernetes.
 
 use crate::rules::prelude::*;
+use crate::rules::suspects;
 
 /// The labels that nearly every selector has. Others, such as a version, change all the time.
 const SELECTING_LABELS: [&str; 5] = ["app", "name", "k8s-app", "app.kubernetes.io/name", "app.kubernetes.io/instance"];
@@ -81,5 +82,28 @@ pub(super) fn leftover_rolling_update(object: &Object) -> Option<Finding> {
     let namespace = identity.namespace.to_write().unwrap_or("default");
     let command = ["kubectl", "patch", "deployment", identity.name_to_write(), "-n", namespace, "-p", patch];
     finding.fix("change-by-hand", "Change the strategy once by hand, then apply", [Edit::run(command)]);
+    Some(finding)
+}
+
+/// A text plan hides the containers that stay as they are, with their mounts.
+pub(super) fn mounted_volume(context: &Context, object: &Object) -> Option<Finding> {
+    let (volumes, containers) = match object.family {
+        Family::Typed => ("spec.template.spec.volume", "spec.template.spec.container"),
+        _ => ("spec.template.spec.volumes", "spec.template.spec.containers"),
+    };
+    let is_volume = |it: &&Difference| {
+        // A volume that is injected, or comes back, is not the user's.
+        it.path.is(volumes) && it.kind == DeltaKind::Removed && !suspects::is_injected(it) && !context.recurs(object)
+    };
+    let may_be_mounted = object.desired.dig(containers).is_not_shown();
+    let change = object.differences.intended().find(is_volume).filter(|_| object.is_update() && may_be_mounted)?;
+    let name = code(change.before.get("name").text()?);
+    let summary = format!("The server will reject {RESOURCE}, if a container still mounts the volume {name}.");
+    let mut finding = Finding::about(object, Outcome::WillFail, summary);
+    finding.cite_changes([change]);
+    finding.blame([object.public_path(&change.path)]);
+    finding.undecided("No mount is removed with it, and the plan hides the containers.");
+    finding.check = Some(Check::JsonPlan);
+    finding.fix("remove-mount", "Take its mounts out too", []);
     Some(finding)
 }

@@ -34,14 +34,20 @@ const MAX_LISTED_OPTIONS: usize = 20;
 /// A message can quote a whole object, and a pattern can be as long.
 const MAX_QUOTED_LENGTH: usize = 300;
 
-fn predict(_: &Context, object: &Object) -> Vec<Finding> {
+fn predict(context: &Context, object: &Object) -> Vec<Finding> {
     let broken =
         object.validation.violations.iter().filter(|it| !it.is_unknown_field() && it.transition_rule().is_none());
-    let suspected =
-        [hidden::inherited_group(object), hidden::label_of_selector(object), hidden::leftover_rolling_update(object)]
-            .into_iter()
-            .flatten();
-    broken.take(MAX_PER_RULE).map(|violation| explain(object, violation)).chain(suspected).collect()
+    let suspected = [
+        hidden::inherited_group(object),
+        hidden::label_of_selector(object),
+        hidden::leftover_rolling_update(object),
+        hidden::mounted_volume(context, object),
+    ];
+    broken
+        .take(MAX_PER_RULE)
+        .map(|violation| explain(object, violation))
+        .chain(suspected.into_iter().flatten())
+        .collect()
 }
 
 fn explain(object: &Object, violation: &Violation) -> Finding {

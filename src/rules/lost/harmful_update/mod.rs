@@ -1,18 +1,13 @@
 //! Some updates apply without an error, and take away more than their one line shows.
 //!
-//! Source: the Kubernetes documentation of Services and network policies, and `Update` in `pkg/kube/client.go` of
-//! helm/helm.
+//! Source: the Kubernetes documentation of Services and network policies.
 
 mod crossed;
+mod release;
 
-use crate::provider::helm;
 use crate::rules::prelude::*;
 
 pub(crate) const RULE: Rule = Rule { on_change: Some(check), ..rule!("harmful-update", Scope::Kubernetes) };
-
-/// The values with which common charts turn their CRDs on.
-const CRD_SWITCHES: [&str; 4] = ["installCRDs", "crds.enabled", "crds.install", "crds.create"];
-const NAME_OVERRIDES: [&str; 2] = ["fullnameOverride", "nameOverride"];
 
 fn check(_: &Context, object: &Object) -> Vec<Finding> {
     if !object.is_update() {
@@ -21,11 +16,13 @@ fn check(_: &Context, object: &Object) -> Vec<Finding> {
     [
         lost_address,
         opened_rule,
+        closed_egress,
         crossed::ports,
         crossed::containers,
         dropped_replicas,
-        dropped_crds,
-        renamed_by_chart,
+        release::dropped_crds,
+        release::dropped_claim,
+        release::renamed_by_chart,
         renamed_in_place,
     ]
     .into_iter()
@@ -91,56 +88,22 @@ fn dropped_replicas(object: &Object) -> Option<Finding> {
     Some(finding)
 }
 
-/// Nearly every chart builds the names of its objects from these two values.
-fn renamed_by_chart(object: &Object) -> Option<Finding> {
-    if object.family != Family::Helm || helm::looks_imported(object.change) {
-        return None;
-    }
-    // A later entry of `values` outranks an earlier one, and `set` outranks them all.
-    let effective = |side: &Value, name: &str| {
-        let in_values = side.get("values").items().iter().map(|entry| entry.get(name));
-        let in_set =
-            side.get("set").items().iter().filter(|item| item.get("name").is(name)).map(|item| item.get("value"));
-        in_values.chain(in_set).filter_map(Value::text).next_back().filter(|text| !text.is_empty())
-    };
-    let is_unknown = ["values", "set"].iter().any(|key| object.desired.get(key).any(&Value::is_unknown));
-    let name = NAME_OVERRIDES
-        .iter()
-        .find(|name| effective(object.stored, name) != effective(object.desired, name) && !is_unknown)?;
-    let is_input = |it: &&Difference| matches!(it.path.first_key(), Some("values" | "set"));
-    let edits = || object.differences.intended().filter(is_input);
-    let change = edits().find(|it| it.path.last_key() == Some(name)).or_else(|| edits().next())?;
-    let summary = format!(
-        "With another {}, the chart of {RESOURCE} renames its objects. Helm deletes the old ones, and volumes start empty.",
-        code(name)
-    );
+/// A policy that names `Egress` and has no rule for it allows none.
+fn closed_egress(object: &Object) -> Option<Finding> {
+    let key = if object.family == Family::Typed { "spec.policy_types" } else { "spec.policyTypes" };
+    let has_type = |side: &Value| side.dig(key).strings().any(|kind| kind == "Egress");
+    let rules = object.desired.dig("spec.egress");
+    let closes = has_type(object.desired) && !has_type(object.stored) && rules.items().is_empty();
+    let change = object.differences.intended().find(|it| it.path.within(key).is_some()).filter(|_| closes)?;
+    let summary =
+        format!("{RESOURCE} now covers `Egress` and gains no rule for it. Its pods reach nothing, not even DNS.");
     let mut finding = warning(object, change, summary);
-    finding.unproven("That is how charts use this value. It does no harm if the names come out the same.");
-    finding.fix("compare-names", "Compare `helm template` with `helm get manifest` before you apply", []);
-    Some(finding)
-}
-
-/// Helm deletes what the last revision had and the new one lacks.
-fn dropped_crds(object: &Object) -> Option<Finding> {
-    let is_on = |side: &Value, switch: &str, state: &str| {
-        side.get("set").items().iter().any(|item| item.get("name").is(switch) && item.get("value").is(state))
-    };
-    let changes = || object.differences.intended().filter(|_| object.family == Family::Helm);
-    let turns_off = |switch: &str| {
-        let is_in_set = is_on(object.stored, switch, "true") && is_on(object.desired, switch, "false");
-        changes().find(|it| match it.path.first_key() {
-            Some("set") => is_in_set,
-            _ => it.path.ends_in(switch) && it.before.is("true") && it.after.is("false"),
-        })
-    };
-    let (switch, change) = CRD_SWITCHES.iter().find_map(|switch| Some((switch, turns_off(switch)?)))?;
-    let summary = format!(
-        "With {} off, Helm deletes the CRDs of {RESOURCE}, and with them every object of those kinds.",
-        code(switch)
+    finding.unproven("They still reach what another policy allows, or a rule that the plan hides as unchanged.");
+    finding.fix(
+        "allow-egress",
+        "Unless you mean that, add an `egress` rule for DNS and for all else that they need",
+        [],
     );
-    let mut finding = warning(object, change, summary);
-    finding.unproven("They stay if another value turns them on, or if they have `helm.sh/resource-policy: keep`.");
-    finding.fix("keep-crds", "Before you apply, give each of them the annotation `helm.sh/resource-policy: keep`", []);
     Some(finding)
 }
 

@@ -1,0 +1,91 @@
+//! Helm deletes what the last revision had and the new one lacks. Nearly all charts give some values the same meaning.
+//!
+//! Source: `Update` in `pkg/kube/client.go` of helm/helm.
+
+use super::warning;
+use crate::provider::helm;
+use crate::rules::prelude::*;
+use crate::rules::release_values::Inputs;
+
+/// How the names of the values end with which common charts turn their CRDs on, and their volume claims.
+const CRD_SWITCHES: [&str; 4] = ["installCRDs", "crds.enabled", "crds.install", "crds.create"];
+const CLAIM_SWITCHES: [&str; 2] = ["persistence.enabled", "persistentVolume.enabled"];
+const NAME_OVERRIDES: [&str; 2] = ["fullnameOverride", "nameOverride"];
+
+/// The old and the new inputs of a release, unless an import or an unknown value hides what changes.
+fn inputs(object: &Object) -> Option<[Inputs; 2]> {
+    let is_unknown = || ["values", "set"].iter().any(|key| object.desired.get(key).any(&Value::is_unknown));
+    let can_compare = object.family == Family::Helm && !helm::looks_imported(object.change) && !is_unknown();
+    can_compare.then(|| [object.stored, object.desired].map(Inputs::readable))
+}
+
+/// The difference that is nearest to the value `name`.
+fn edit_of<'o, 'a>(object: &'o Object<'a>, name: &str) -> Option<&'o Difference<'a>> {
+    let edits = || object.differences.intended().filter(|it| matches!(it.path.first_key(), Some("values" | "set")));
+    let is_its_item = |it: &Difference| object.stored.at(&it.path.prefix(2)).get("name").is(name);
+    edits().find(|it| it.path.ends_in(name) || is_its_item(it)).or_else(|| edits().next())
+}
+
+/// A value that was `true`, and is now `false` or left to the chart.
+struct Switch {
+    name: String,
+    is_left_out: bool,
+}
+
+impl Switch {
+    fn turned_off(object: &Object, endings: &[&str]) -> Option<Self> {
+        let [old, new] = inputs(object)?;
+        // A chart's upgrade can give the switch another name.
+        let has_successor = new.names_ending_in(endings).iter().any(|name| old.value_of(name).is_none());
+        let is_whole = Inputs::shown(object.desired).is_some_and(|it| !it.is_empty()) && !object.change.cut;
+        let mut were_on = old.names_ending_in(endings).into_iter();
+        were_on.find_map(|name| {
+            old.value_of(&name).filter(|value| value.is("true"))?;
+            let is_left_out = new.value_of(&name).is_none() && is_whole && !has_successor;
+            (is_left_out || new.value_of(&name)?.is("false")).then_some(Self { name, is_left_out })
+        })
+    }
+
+    /// `effect` completes "With NAME off, …".
+    fn warn(&self, object: &Object, effect: &str) -> Option<Finding> {
+        let name = code(&self.name);
+        let condition =
+            if self.is_left_out { format!("If {name} is off by default") } else { format!("With {name} off") };
+        let mut finding = warning(object, edit_of(object, &self.name)?, format!("{condition}, {effect}."));
+        if self.is_left_out {
+            finding.undecided("You no longer set it, so the chart's default decides.");
+            finding.check = Some(Check::run(["helm", "show", "values", "CHART"], "to see that default"));
+        }
+        Some(finding)
+    }
+}
+
+pub(super) fn dropped_crds(object: &Object) -> Option<Finding> {
+    let effect = format!("Helm deletes the CRDs of {RESOURCE}, and with them every object of those kinds");
+    let mut finding = Switch::turned_off(object, &CRD_SWITCHES)?.warn(object, &effect)?;
+    finding.unproven("They stay if another value turns them on, or if they have `helm.sh/resource-policy: keep`.");
+    finding.fix("keep-crds", "Before you apply, give each of them the annotation `helm.sh/resource-policy: keep`", []);
+    Some(finding)
+}
+
+pub(super) fn dropped_claim(object: &Object) -> Option<Finding> {
+    let effect = format!("Helm deletes the volume claim of {RESOURCE}, and most often the data with it");
+    let mut finding = Switch::turned_off(object, &CLAIM_SWITCHES)?.warn(object, &effect)?;
+    finding.unproven("That is how charts use this value. For a StatefulSet, the server refuses the upgrade instead.");
+    finding.fix("keep-claim", "Before you apply, give the claim the annotation `helm.sh/resource-policy: keep`", []);
+    Some(finding)
+}
+
+pub(super) fn renamed_by_chart(object: &Object) -> Option<Finding> {
+    let [old, new] = inputs(object)?;
+    let given = |inputs: &Inputs, name: &str| inputs.value_of(name)?.text().filter(|text| !text.is_empty());
+    let name = NAME_OVERRIDES.iter().find(|name| given(&old, name) != given(&new, name))?;
+    let summary = format!(
+        "With another {}, the chart of {RESOURCE} renames its objects. Helm deletes the old ones, and volumes start empty.",
+        code(name)
+    );
+    let mut finding = warning(object, edit_of(object, name)?, summary);
+    finding.unproven("That is how charts use this value. It does no harm if the names come out the same.");
+    finding.fix("compare-names", "Compare `helm template` with `helm get manifest` before you apply", []);
+    Some(finding)
+}

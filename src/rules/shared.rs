@@ -1,0 +1,92 @@
+//! Finds the resources that are to manage one and the same object.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+
+use super::prelude::*;
+use crate::provider::{Identity, Namespace, typed};
+
+/// What two such resources have in common.
+#[derive(PartialEq, Eq, Hash)]
+struct Claim {
+    /// Two modules can serve two clusters.
+    module: String,
+    /// The kind with its group, or else the resource type.
+    kind: String,
+    namespace: Option<Guarded>,
+    name: Guarded,
+    /// Patches of one object clash only if they agree in these too.
+    patch: [Option<Guarded>; 4],
+}
+
+impl Claim {
+    fn of(address: &Address, identity: &Identity, argument: impl Fn(&str) -> Option<Guarded>) -> Option<Self> {
+        let family = Family::of(&address.resource_type);
+        let is_patch = typed::patched_part(&address.resource_type).is_some();
+        let is_named = identity.namespace != Namespace::NotShown && (identity.kind.is_some() || !family.has_manifest());
+        let name = identity.name.clone().filter(|_| is_named && family != Family::Other)?;
+        let kind = identity.clone().with_group_in_kind().kind;
+        Some(Self {
+            module: address.module_prefix().into(),
+            kind: kind.map_or(address.resource_type.clone(), |kind| (*kind).into()),
+            namespace: identity.namespace.name().cloned(),
+            name,
+            patch: match is_patch {
+                true => [
+                    Some(argument("field_manager")?),
+                    argument("kind"),
+                    argument("container"),
+                    argument("init_container"),
+                ],
+                false => Default::default(),
+            },
+        })
+    }
+}
+
+/// The index of each create or update whose object another one has too, with the index of that one.
+pub(super) fn pair_up(context: &Context) -> HashMap<usize, usize> {
+    let (mut first, mut pairs) = (HashMap::new(), HashMap::new());
+    for object in context.with_action(Action::Update).chain(context.with_action(Action::Create)) {
+        let Some(address) = &object.change.address else { continue };
+        let Some(claim) = Claim::of(address, &object.identity, |name| object.desired.get(name).text()) else {
+            continue;
+        };
+        match first.entry(claim) {
+            Entry::Occupied(earlier) => pairs.extend([(object.index, *earlier.get()), (*earlier.get(), object.index)]),
+            Entry::Vacant(place) => _ = place.insert(object.index),
+        }
+    }
+    pairs
+}
+
+/// Another block of the pasted HCL that names the same object as `block`, through the same provider.
+pub(super) fn other_block<'a>(context: &Context<'a>, block: &Block) -> Option<&'a Block> {
+    let claim = |block: &Block| {
+        let address = block.address().filter(|address| !address.local_block().starts_with("data."))?;
+        let argument = |keys: &str| block.literal_at(keys);
+        let identity = Family::of(&address.resource_type).adapter().identity(&address.resource_type, &argument);
+        Claim::of(&address, &identity.or(Identity::default()), argument)
+    };
+    let own = claim(block)?;
+    let is_twin = |other: &&Block| other.name != block.name && claim(other).as_ref() == Some(&own);
+    context.visible_blocks().filter(is_twin).find(|other| has_same_provider(block, other))
+}
+
+/// Whether both name the same configuration of their provider, or both take the default one.
+fn has_same_provider(one: &Block, other: &Block) -> bool {
+    let [one, other] =
+        [one, other].map(|block| block.settings.iter().find(|it| it.name == "provider" && it.parents.is_empty()));
+    one.map(|it| &it.value) == other.map(|it| &it.value)
+}
+
+/// `None` if the paste does not show their providers, or if they have two different ones.
+pub(super) fn is_same_cluster(context: &Context, one: &Object, other: &Object) -> Option<bool> {
+    let names = [one, other].map(|object| object.address().block());
+    if names[0] == names[1] {
+        return Some(true);
+    }
+    let blocks = context.block(&names[0]).zip(context.block(&names[1]));
+    let (own, others) = blocks.filter(|_| one.family.provider() == other.family.provider())?;
+    Some(has_same_provider(own, others))
+}

@@ -1,0 +1,43 @@
+//! Terraform knows objects only by their addresses, so it does not notice that two resources name the same one.
+//!
+//! Source: the Kubernetes documentation of server-side apply, and the create functions of the providers.
+
+use crate::provider::{OnExisting, typed};
+use crate::rules::prelude::*;
+use crate::rules::shared;
+
+pub(crate) const RULE: Rule = Rule { on_change: Some(check), ..rule!("shared-object", Scope::Kubernetes) };
+
+fn check(context: &Context, object: &Object) -> Vec<Finding> {
+    // It is told once, of the newer of the two.
+    let newness = |it: &Object| (it.change.action == Action::Create, it.index);
+    let Some(other) = context.sharer_of(object).filter(|other| newness(other) < newness(object)) else {
+        return Vec::new();
+    };
+    let is_same_cluster = shared::is_same_cluster(context, object, other);
+    if is_same_cluster == Some(false) {
+        return Vec::new();
+    }
+    let is_patch = typed::patched_part(&object.change.resource_type).is_some();
+    let (outcome, effect) = if object.change.action == Action::Create && object.on_existing() == OnExisting::Fails {
+        (Outcome::WillFail, "name the same object, so the second create fails")
+    } else if is_patch {
+        (Outcome::NeverSettles, "patch one object under the same `field_manager`, so each removes what the other sets")
+    } else {
+        (Outcome::NeedsAttention, "name the same object. Each overwrites the other, and a destroy of either deletes it")
+    };
+    let mut finding = Finding::about(object, outcome, format!("{RESOURCE} and {} {effect}.", code(other.address())));
+    finding.link("two addresses have one kind, namespace and name");
+    finding.cite_action(other, "the same object");
+    finding.cite_action(object, "the same object");
+    match is_same_cluster {
+        Some(_) => finding.unproven("That goes by their names."),
+        None => finding.undecided("That holds only if both go to the same cluster, which the paste does not show."),
+    }
+    if is_patch {
+        finding.fix("own-manager", "Give each of them a `field_manager` of its own", []);
+    } else {
+        finding.fix("rename", "Give one of them another name, or join the two", []);
+    }
+    vec![finding]
+}

@@ -1,0 +1,9 @@
+resource "kubectl_manifest" "app" {
+  yaml_body = <<-YAML
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: app
+      namespace: shop
+  YAML
+}

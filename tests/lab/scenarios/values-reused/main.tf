@@ -1,0 +1,6 @@
+resource "helm_release" "app" {
+  name         = "app"
+  chart        = "./chart"
+  reuse_values = true
+  values       = [yamlencode({ mode = "a", extra = "old" })]
+}
