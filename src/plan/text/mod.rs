@@ -19,6 +19,9 @@ pub(super) use body::Budget;
 pub(super) use framing::Framing;
 pub(super) use header::is_ellipsis;
 
+/// How many lines are searched for one that only a plan has: about two nested blocks.
+const REACH: usize = 12;
+
 /// A change that was read, and where reading goes on.
 pub(super) struct Read {
     pub change: Change,
@@ -53,12 +56,13 @@ pub(super) fn read(lines: &[Line], start: usize, budget: &mut Budget) -> Option<
     let opener = lines.get(next).and_then(|line| Opener::parse(line.trimmed()));
     let opener = opener.filter(|opener| opener.action.is_some() || next > start);
     let is_lenient = budget.takes_any_diff || next > start || leads_to_plan_line(&lines[next..]);
+    let is_abridged = next > start && is_context_of_diff(&lines[next..]);
     let mut body = Body::new(lines, next, budget);
     if let Some(opener) = opener {
         let rest = opener.rest;
         opener.fill(&mut change);
         body.read_resource(&mut change, rest);
-    } else if lines.get(next).is_some_and(|line| starts_fragment(line.trimmed(), is_lenient)) {
+    } else if is_abridged || lines.get(next).is_some_and(|line| starts_fragment(line.trimmed(), is_lenient)) {
         body.read_fragment(&mut change);
     } else if next == start {
         return None;
@@ -115,12 +119,18 @@ fn starts_fragment(text: &str, is_lenient: bool) -> bool {
 
 /// Whether these added and removed lines go on to one that only a plan has.
 fn leads_to_plan_line(lines: &[Line]) -> bool {
-    /// About two nested blocks.
-    const REACH: usize = 12;
     let is_added_or_removed = |line: &Line| line.trimmed().starts_with(['+', '-']);
     let in_diff = |text: &&str| text.is_empty() || text.starts_with(['+', '-', '~', '}', ']']) && !is_boundary(text);
     let mut following = lines.iter().take(REACH).map(Line::trimmed).take_while(in_diff);
     lines.first().is_some_and(is_added_or_removed) && following.any(|text| starts_fragment(text, false))
+}
+
+/// Whether unmarked arguments and blocks go on to a marked line, as in a diff that someone shortened by hand.
+fn is_context_of_diff(lines: &[Line]) -> bool {
+    let is_context = |text: &&str| pattern!(r"^\w+ +(?:= \S|\{$)").is_match(text);
+    let mut texts = lines.iter().take(REACH).map(Line::trimmed).peekable();
+    texts.peek().is_some_and(is_context)
+        && texts.find(|text| !is_context(text)).is_some_and(|text| starts_fragment(text, true))
 }
 
 fn guess_headless(change: &mut Change, lines: &[Line]) {

@@ -123,7 +123,10 @@ fn advise(context: &Context, object: &Object, removals: &[&Removal], finding: &m
         return advise_for_manifest(context, object, removals, finding);
     }
     if object.family == Family::Typed {
-        offer_provider_filter(context, removals, finding);
+        offer_provider_filter(context, object, removals, finding);
+        if removals.iter().any(|removal| holder_of(object, removal) != removal.holder) {
+            finding.detail("The paste leaves out the blocks around these lines. The fixes take them for the object's own `metadata`.");
+        }
     } else if object.change.resource_type.starts_with("rancher2_") {
         offer_rancher_upgrade(context, removals, finding);
     }
@@ -147,9 +150,20 @@ fn advise_for_manifest(context: &Context, object: &Object, removals: &[&Removal]
     }
 }
 
+/// A typed resource has no such map at its top, so a paste that shows one there was shortened.
+fn holder_of(object: &Object, removal: &Removal) -> Path {
+    match removal.holder.first_key() {
+        Some(map @ ("annotations" | "labels")) if object.family == Family::Typed => {
+            Path::parse("metadata[0]").child(map)
+        }
+        _ => removal.holder.clone(),
+    }
+}
+
 /// The provider filters only an object's own metadata, and not that of a pod template.
-fn offer_provider_filter(context: &Context, removals: &[&Removal], finding: &mut Finding) {
-    if !removals.iter().all(|it| it.holder.is("metadata.annotations") || it.holder.is("metadata.labels")) {
+fn offer_provider_filter(context: &Context, object: &Object, removals: &[&Removal], finding: &mut Finding) {
+    let mut holders = removals.iter().map(|removal| holder_of(object, removal));
+    if !holders.all(|holder| holder.is("metadata.annotations") || holder.is("metadata.labels")) {
         let title = "The provider's `ignore_annotations` and `ignore_labels`";
         return finding.dead_end("provider-ignore", title, "They do not reach into a pod template.");
     }
@@ -189,10 +203,11 @@ fn offer_rancher_upgrade(context: &Context, removals: &[&Removal], finding: &mut
 fn offer_ignore_changes(context: &Context, object: &Object, removals: &[&Removal], finding: &mut Finding) {
     let takes_whole_maps = context.lacks(terraform::IGNORES_ABSENT_KEYS);
     let entry = |removal: &&Removal| {
+        let holder = holder_of(object, removal);
         if takes_whole_maps || removal.is_finalizer() {
-            return removal.holder.to_string();
+            return holder.to_string();
         }
-        format!("{}[{}]", removal.holder, hcl::quote(removal.key.shown()))
+        format!("{holder}[{}]", hcl::quote(removal.key.shown()))
     };
     let title = if takes_whole_maps {
         "Ignore the whole map with `ignore_changes`; Terraform before 0.14 cannot ignore a key that you do not set"

@@ -208,3 +208,11 @@ fn lines_from_inside_a_value_get_a_request_for_the_header() {
     );
     assert!(refusal("- milk\n- bread\n").contains("no plan or error"));
 }
+
+#[test]
+fn an_abridged_diff_belongs_to_the_header_above_it() {
+    let text = "# kubernetes_namespace.a will be updated in-place\nname = \"a\"\nannotations = {\n  - \"cattle.io/status\" = \"x\" -> null\n}\n";
+    let report = paste(text).report();
+    assert_eq!(items(&report.0["resources"]).count(), 1);
+    assert!(report.fixes("controller-metadata").contains("metadata[0].annotations[\"cattle.io/status\"]"));
+}
