@@ -141,15 +141,22 @@ pub(super) fn group(stories: Vec<Story>, findings: &Findings, resources: &[Resou
         let Placed { rule, finding, .. } = findings.get(index);
         (*rule, &finding.summary, &finding.paths, finding.confidence())
     };
+    let wording = |&index: &usize| {
+        let finding = &findings.get(index).finding;
+        (&finding.details, Vec::from_iter(finding.fixes.iter().map(|fix| &fix.title)))
+    };
     let resource = |story: &Story| story.own.resource.map(|index| &resources[index]);
     let can_lose_data = |story: &Story| resource(story).is_some_and(|resource| resource.can_lose_data);
     let (grave, others): (Vec<_>, Vec<_>) = stories.into_iter().partition(can_lose_data);
     let mut groups: Vec<Story> = Vec::new();
     let mut positions = HashMap::new();
     for story in grave.into_iter().chain(others) {
-        let resource_type = story.own.address.as_deref().and_then(Address::parse).map(|it| it.resource_type);
+        // One fault of a provider or a namespace fails resources of any type, and then the same is said of each.
+        let is_error_alone = story.outcome == Outcome::Failed && story.own.resource.is_none();
+        let address = story.own.address.as_deref().and_then(Address::parse);
         let kind = (
-            resource_type,
+            address.map(|it| if is_error_alone { String::new() } else { it.resource_type }),
+            Vec::from_iter(story.own.findings.iter().filter(|_| is_error_alone).map(wording)),
             resource(&story).map(|resource| (&resource.kind, &resource.likely_kind)),
             can_lose_data(&story),
         );

@@ -64,6 +64,7 @@ impl Report {
     fn sum_up(&self, stories: &[Story], findings: &Findings, gap: Option<RunStatus>, changes_outputs: bool) -> String {
         let reservation = gap.and_then(RunStatus::reservation);
         if stories.iter().all(|story| story.outcome == Outcome::Fine) {
+            let has_hint = self.findings.iter().any(|it| it.to_confirm.is_some() && !it.fixes.is_empty());
             return match (reservation, stories.iter().filter(|story| story.own.resource.is_some()).count()) {
                 (Some(reservation), _) if !self.findings.is_empty() => {
                     format!("I can't tell whether that is all: {reservation}.")
@@ -74,6 +75,10 @@ impl Report {
                     "No changes.".into()
                 }
                 (None, 0) => "No changes, and nothing wrong.".into(),
+                (None, count) if has_hint => {
+                    let changes = if count == 1 { "this change" } else { "these changes" };
+                    format!("Nothing wrong found, if you meant {changes}. If not, see the hint.")
+                }
                 (None, 1) => "Nothing wrong found: 1 ordinary change.".into(),
                 (None, count) => format!("Nothing wrong found: {count} ordinary changes."),
             };

@@ -151,7 +151,7 @@ fn drift_and_outputs_are_not_planned_actions() {
             + "\nChanges to Outputs:\n  ~ id = \"c\" -> (known after apply)\n",
     )
     .report();
-    assert_eq!(report.0["headline"], "Nothing wrong found: 1 ordinary change.");
+    assert_eq!(report.0["headline"], "Nothing wrong found, if you meant this change. If not, see the hint.");
 }
 
 #[test]

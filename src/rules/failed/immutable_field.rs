@@ -35,8 +35,8 @@ const BLANKED_ADDRESS: Cause = Cause {
     says: &[&["spec.clusterIP: Invalid value: \"\": field is immutable"]],
     when: Some(|incident| incident.statement.field_errors().len() <= 1),
     is_distinctive: true,
-    summary: "{resource} replaced a whole Service in place of patching it. The manifest has no `clusterIP`, so that \
-              would clear the address which the server gave it.",
+    summary: "{resource} would clear the address which the server gave a Service. Its manifest has an empty \
+              `clusterIP`, or has none and replaces the whole Service in place of patching it.",
     fixes: &[
         Advice("patch", "For a release, turn `force_update` off, and take an empty `clusterIP` out of its values", &[]),
         Advice("write-live-value", "Otherwise write the Service's present address into the manifest", &[]),

@@ -79,7 +79,11 @@ fn explain(tried: &TriedInVain, object: Option<&Object>, block: Option<&Block>) 
             finding.cite_differences([object?.differences.in_arguments().find(|it| adds(it, tried))?], "no effect here")
         }
     }
-    finding.fix("remove", "Take it out, unless you need it for something else", []);
+    let title = match tried.argument {
+        "depends_on" => "Take it out only if another state installs the CRD. In one state, it also orders the destroy",
+        _ => "Take it out, unless you need it for something else",
+    };
+    finding.fix("remove", title, []);
     Some(finding)
 }
 

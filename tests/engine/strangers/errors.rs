@@ -615,3 +615,25 @@ fn the_reason_in_a_services_answer_is_quoted() {
         assert!(details(input, "service-failed").contains("It says: `Choose another role`"), "{answer}");
     }
 }
+
+#[test]
+fn one_fault_is_told_once_for_resources_of_several_types() {
+    let lacks =
+        |address: &str, namespace: &str| error(address, &format!("namespaces \"{namespace}\" not found"), "").paste;
+    let told = |namespace: &str| {
+        let report =
+            paste(lacks("kubernetes_secret.a", "shop") + &lacks("kubernetes_role.b", namespace)).analyze().unwrap();
+        report.to_text(false).matches("[missing-object]").count()
+    };
+    assert_eq!([told("shop"), told("other")], [1, 2]);
+}
+
+#[test]
+fn a_failed_destroy_provisioner_is_not_told_to_wait_for_the_cluster() {
+    let said = |command: &str| {
+        let detail = format!("Error running command 'kubectl {command} -f a.yaml': exit status 1. Output: no");
+        said_of(&error("null_resource.a", "local-exec provisioner error", &detail).paste, "invalid-configuration")
+    };
+    assert!(said("delete").contains("state rm") && !said("delete").contains("depends_on"));
+    assert!(said("apply").contains("depends_on") && !said("apply").contains("state rm"));
+}

@@ -587,3 +587,18 @@ fn recreate_may_clash_where_the_plan_hides_server_side_apply() {
     );
     assert_silent("schema-violation", &plan("server_side_apply = false"));
 }
+
+#[test]
+fn the_headline_points_at_a_hint() {
+    let headline = |body: &str| paste(text_plan("~", "cloud_cluster.a", body)).report().0["headline"].to_string();
+    assert!(headline("\n      - pool_defaults {\n        }").contains("if you meant this change"));
+    assert!(headline("\n      ~ size = 1 -> 2").contains("1 ordinary change"));
+}
+
+#[test]
+fn triggers_have_no_live_object_to_blame() {
+    let body = "\n      ~ triggers = { # forces replacement\n          ~ \"a\" = \"1\" -> \"2\"\n        }";
+    let input = paste(text_plan("-/+", "null_resource.a", body));
+    assert!(!details(input.clone(), "forced-attribute").contains("live object"));
+    assert!(input.recurring("null_resource.a").report().fixes("forced-attribute").contains("out of its triggers"));
+}

@@ -279,3 +279,26 @@ pub(super) const NOT_SIGNED: Cause = Cause {
     near_misses: &[(HELM, "could not download chart: no chart name found")],
     ..Cause::NEW
 };
+
+pub(super) const REGISTRY_REFUSES_REQUEST: Cause = Cause {
+    says: &[&["/manifests/"], &["400 Bad Request"]],
+    is_general: true,
+    summary: "The registry did not understand the request for the chart of {resource}. Helm's cache has no part in that.",
+    candidates: &[
+        "the Helm in this release of the provider has a defect with that registry.",
+        "a stored login for the registry is malformed or has expired, and is sent even for a public chart.",
+        "the path or the version has a character that a registry does not take.",
+    ],
+    check: Some(PULL),
+    fixes: &[
+        Advice("other-release", "If that works, take the newest release of the provider, or the last that worked", &[]),
+        Advice("log-in", "If it fails too, run `helm registry logout` for that host, and check the path", &[]),
+    ],
+    source: "the OCI distribution specification, on error codes",
+    examples: &[(
+        HELM,
+        "could not download chart: HEAD request to https://a.test/v2/b/manifests/1.0.0: 400 Bad Request",
+    )],
+    near_misses: &[(HELM, "could not download chart: failed to fetch https://a.test/b-1.0.0.tgz : 400 Bad Request")],
+    ..Cause::NEW
+};

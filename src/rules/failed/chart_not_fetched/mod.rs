@@ -15,6 +15,7 @@ pub(crate) const RULE: Rule = Rule {
         access::NO_SUCH_SCOPE,
         access::LOGIN_FAILED,
         access::FROM_REGISTRY,
+        access::REGISTRY_REFUSES_REQUEST,
         access::PLAIN_HTTP,
         access::UNREACHABLE,
         access::UNKNOWN_AUTHORITY,

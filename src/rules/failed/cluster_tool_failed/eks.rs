@@ -65,6 +65,22 @@ pub(super) const ACCESS_ENTRY_TAKEN: Cause = Cause {
     ..Cause::NEW
 };
 
+pub(super) const NO_ACCESS_ENTRY: Cause = Cause {
+    says: &[&["Access Policy Association"], &["principalArn could not be found"]],
+    is_distinctive: true,
+    summary: "The principal of {resource} has no access entry in that cluster, and a policy can only be tied to one.",
+    check: Some(("aws eks list-access-entries --cluster-name CLUSTER", "to see whether it has one now")),
+    fixes: &[Advice(
+        "add-entry",
+        "Add an `aws_eks_access_entry` for it, and take `principal_arn` from that, so that it is made first",
+        &[],
+    )],
+    source: SOURCE,
+    examples: &[("", "creating EKS Access Policy Association (a): The specified principalArn could not be found.")],
+    near_misses: &[("", "creating EKS Access Policy Association (a): The specified policyArn could not be found.")],
+    ..Cause::NEW
+};
+
 pub(super) const ADD_ON_UNHEALTHY: Cause = Cause {
     says: &[&["EKS Add-On (", "EKS add-on ("], &["'DEGRADED'", "timeout while waiting"]],
     unless: &["ConfigurationConflict", "'DELETING'"],

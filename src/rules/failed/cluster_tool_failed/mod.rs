@@ -19,6 +19,7 @@ pub(crate) const RULE: Rule = Rule {
         eks::ADD_ON_CONFLICT,
         eks::ADD_ON_UNHEALTHY,
         eks::ACCESS_ENTRY_TAKEN,
+        eks::NO_ACCESS_ENTRY,
         eks::NODES_UNHEALTHY,
         eks::BELOW_MINIMUM,
         eks::NODES_DO_NOT_START,

@@ -2,6 +2,7 @@
 //!
 //! Source: hashicorp/terraform, as named in each entry.
 
+use crate::plan::Activity;
 use crate::rules::prelude::*;
 use crate::value::pattern;
 
@@ -125,7 +126,13 @@ pub(super) const PROVISIONER: Cause = Cause {
 
 const MAX_OUTPUT_LENGTH: usize = 600;
 
-fn quote_last_output(_: &Context, incident: &Incident, finding: &mut Finding) {
+/// Without the log above it, only what the command does tells when it ran.
+fn is_destroy_command(incident: &Incident) -> bool {
+    let removes = || incident.message.says_any(&["kubectl delete ", "helm uninstall "]);
+    incident.activity().map_or_else(removes, |activity| activity == Activity::Destroying)
+}
+
+fn quote_last_output(context: &Context, incident: &Incident, finding: &mut Finding) {
     if let Some(end) = incident.message.capture(pattern!(r"\. Output:.*? (\S.{0,200})$")) {
         finding.detail(format!("Its output ends with {}.", code(end)));
     }
@@ -142,6 +149,12 @@ fn quote_last_output(_: &Context, incident: &Incident, finding: &mut Finding) {
     }
     if incident.message.says_any(&["403", "ermission", "orbidden", "AccessDenied"]) {
         finding.detail("That reads like a refusal. The command has its own login, and none of a provider's.");
+    } else if is_destroy_command(incident) {
+        finding.detail(
+            "A destroy provisioner runs with the `triggers` that were stored at its create, and today's script.",
+        );
+        let title = "If what it removes is gone, or you remove that by hand, take the resource out of the state";
+        finding.fix("forget", title, [context.terraform(&["state", "rm", &incident.address().text])]);
     } else if incident.message.says_any(&["kubectl", "helm ", "luster"]) {
         finding
             .detail("Such a command often runs before the cluster, or a CRD in it, is ready. `depends_on` orders it.");

@@ -57,7 +57,13 @@ fn check<'a>(context: &Context<'a>, object: &Object<'a>) -> Option<Finding> {
             "It exists only in the state. Replacing it runs its provisioners or its wait once more, and makes what \
              reads from it unknown.",
         );
-        if !context.recurs(object) {
+        if context.recurs(object) {
+            finding.fix(
+                "stable-input",
+                "Keep what is new on each run, such as a token or a time, out of its triggers",
+                [],
+            );
+        } else {
             let title = "Apply it, if its provisioners can safely run again and nothing else is replaced along with it";
             finding.fix("apply-once", title, []);
         }
@@ -104,6 +110,11 @@ fn why_it_differs(context: &Context, object: &Object, differences: &[&Difference
             "{} changes in the same way, so the value likely comes from there.",
             code(other.address())
         ));
+    }
+    if other::only_runs_steps(&object.change.resource_type) {
+        let sentence = "Its triggers come from the configuration alone. If you did not edit them, one of their inputs \
+                        has changed, such as a file, or a token that is new on each run.";
+        return Some(sentence.into());
     }
     let told = who_changed_it(first)?;
     let command = format!("{} plan -refresh-only", context.versions().program());
