@@ -23,7 +23,8 @@ const COMPANIONS: [&str; 8] = [
 ];
 
 /// Wording that no other provider has.
-pub(super) const SIGNS: [&str; 15] = [
+pub(super) const SIGNS: [&str; 16] = [
+    "cannot convert payload from",
     "...at attribute: ",
     "Unable to find schema type",
     "Failed to morph",
@@ -67,6 +68,10 @@ fn field_not_in_schema(message: &Message) -> Option<Statement> {
 }
 
 fn wrong_type(message: &Message) -> Option<Statement> {
+    // The refresh converts the live object, which still has the type that it was stored with.
+    if message.says("ReadResource") && message.says("cannot convert payload from") {
+        return Some(Statement::RetypedField(typed_path(message.text)?));
+    }
     let reason = message.capture(pattern!(r"(Cannot transform \w+ value into (?:type )?\S+)"));
     let reason = reason.or_else(|| {
         message.capture(pattern!(r#"(Value incompatible with expected type|parsing "[^"]*": invalid syntax)"#))

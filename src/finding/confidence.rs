@@ -76,7 +76,9 @@ impl Check {
         };
         let name = object.any_crd().map(|found| found.crd.name()).or_else(guessed);
         let command = ["kubectl", "get", "crd"].into_iter().chain(name.as_deref()).chain(["-o", "yaml"]);
-        Self::run(command, "and give the output as CRDs")
+        let is_guess = name.is_some() && object.crd.is_none() && identity.kind.is_none();
+        let doubt = if is_guess { ". That name is a guess, since the plan hides the kind" } else { "" };
+        Self::run(command, format!("and give the output as CRDs{doubt}"))
     }
 }
 

@@ -83,6 +83,11 @@ pub(crate) enum JsonFault {
 }
 
 impl Run {
+    /// Terraform warns of that.
+    pub fn is_targeted(&self) -> bool {
+        self.diagnostics.iter().any(|warning| warning.title() == "Resource targeting is in effect")
+    }
+
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.is_error)
     }

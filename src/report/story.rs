@@ -149,20 +149,23 @@ pub(super) fn group(stories: Vec<Story>, findings: &Findings, resources: &[Resou
     let can_lose_data = |story: &Story| resource(story).is_some_and(|resource| resource.can_lose_data);
     let (grave, others): (Vec<_>, Vec<_>) = stories.into_iter().partition(can_lose_data);
     let mut groups: Vec<Story> = Vec::new();
-    let mut positions = HashMap::new();
+    let (mut by_kind, mut by_wording) = (HashMap::new(), HashMap::new());
     for story in grave.into_iter().chain(others) {
+        let resource_type = story.own.address.as_deref().and_then(Address::parse).map(|it| it.resource_type);
         // One fault of a provider or a namespace fails resources of any type, and then the same is said of each.
-        let is_error_alone = story.outcome == Outcome::Failed && story.own.resource.is_none();
-        let address = story.own.address.as_deref().and_then(Address::parse);
+        let is_error_alone =
+            story.outcome == Outcome::Failed && story.own.resource.is_none() && resource_type.is_some();
         let kind = (
-            address.map(|it| if is_error_alone { String::new() } else { it.resource_type }),
-            Vec::from_iter(story.own.findings.iter().filter(|_| is_error_alone).map(wording)),
+            resource_type,
             resource(&story).map(|resource| (&resource.kind, &resource.likely_kind)),
             can_lose_data(&story),
         );
         let shared: Vec<_> = story.own.findings.iter().map(likeness).collect();
+        let said = is_error_alone.then(|| (shared.clone(), Vec::from_iter(story.own.findings.iter().map(wording))));
         let next = groups.len();
-        let position = if shared.is_empty() { next } else { *positions.entry((kind, shared)).or_insert(next) };
+        let of_other_type = || said.map_or(next, |said| *by_wording.entry(said).or_insert(next));
+        let position =
+            if shared.is_empty() { next } else { *by_kind.entry((kind, shared)).or_insert_with(of_other_type) };
         match groups.get_mut(position) {
             Some(group) => group.alike.push(story.own),
             None => groups.push(story),

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::finding::{code, listed};
 use crate::object::Object;
+use crate::plan::Run;
 use crate::provider::Family;
 use crate::schema::builtin;
 use crate::schema::validate::Skipped;
@@ -15,6 +16,7 @@ const MAX_RULE_LENGTH: usize = 80;
 /// In the order in which they are told.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Topic {
+    Untargeted,
     MissingCrd,
     BundledCrd,
     CelRules,
@@ -23,6 +25,7 @@ enum Topic {
     HiddenValues,
     /// Only the sensitive `yaml_body` differs, and not its parsed copy.
     HiddenYaml,
+    UnknownYaml,
     BuiltinRules,
     /// Those that compare a new value with one that a text plan hides.
     RulesOnHiddenValues,
@@ -57,6 +60,9 @@ impl Unchecked {
         {
             self.note(Topic::HiddenYaml, &name);
         }
+        if object.family == Family::Kubectl && object.is_update() && object.desired.is_unknown() {
+            self.note(Topic::UnknownYaml, &name);
+        }
         let is_builtin = identity.api_version.as_deref().is_some_and(builtin::is_builtin_api);
         let has_own_schema = object.schema().is_some() && object.crd.as_ref().is_some_and(|it| it.rivals.is_empty());
         match object.family {
@@ -81,6 +87,12 @@ impl Unchecked {
         self.0.entry(Topic::Admission).or_default();
     }
 
+    pub fn add_run(&mut self, run: &Run) {
+        if run.is_targeted() {
+            self.0.entry(Topic::Untargeted).or_default();
+        }
+    }
+
     fn note_skipped(&mut self, skipped: Skipped, kind: &str) {
         match skipped {
             Skipped::CelRule => self.note(Topic::CelRules, kind),
@@ -99,6 +111,10 @@ impl Unchecked {
         let phrase = |(topic, names): (&Topic, &BTreeSet<String>)| {
             let names = listed(names);
             match topic {
+                Topic::Untargeted => "all that `-target` leaves out of the plan".into(),
+                Topic::UnknownYaml => {
+                    format!("the new YAML of {names}, which is unknown, and can still force a replacement")
+                }
                 Topic::MissingCrd => format!("the schema of {names}, for lack of a CRD"),
                 Topic::BundledCrd => format!("the limits and CEL rules of {names}, which a bundled schema lacks"),
                 Topic::CelRules => format!("some CEL rules of {names}"),

@@ -64,6 +64,8 @@ impl Report {
     fn sum_up(&self, stories: &[Story], findings: &Findings, gap: Option<RunStatus>, changes_outputs: bool) -> String {
         let reservation = gap.and_then(RunStatus::reservation);
         if stories.iter().all(|story| story.outcome == Outcome::Fine) {
+            let leaves_doubt =
+                !self.not_checked.is_empty() || self.findings.iter().any(|it| it.confidence == Confidence::Possible);
             let has_hint = self.findings.iter().any(|it| it.to_confirm.is_some() && !it.fixes.is_empty());
             return match (reservation, stories.iter().filter(|story| story.own.resource.is_some()).count()) {
                 (Some(reservation), _) if !self.findings.is_empty() => {
@@ -71,9 +73,7 @@ impl Report {
                 }
                 (Some(reservation), _) => format!("I can't tell: {reservation}."),
                 (None, 0) if changes_outputs => "Only outputs change, and no resource does.".into(),
-                (None, 0) if self.findings.iter().any(|it| it.confidence == Confidence::Possible) => {
-                    "No changes.".into()
-                }
+                (None, 0) if leaves_doubt => "No changes.".into(),
                 (None, 0) => "No changes, and nothing wrong.".into(),
                 (None, count) if has_hint => {
                     let changes = if count == 1 { "this change" } else { "these changes" };
@@ -127,6 +127,7 @@ fn unchecked(contexts: &[Context], placed: &[Placed]) -> Unchecked {
         placed.iter().filter(|placed| placed.finding.outcome != Outcome::Fine).map(|placed| &placed.target).collect();
     let mut unchecked = Unchecked::default();
     for context in contexts {
+        unchecked.add_run(context.run);
         // What the apply wrote has passed every check that there is.
         let is_applied = |address| context.run.log.has_written(address);
         for object in context.objects.iter().filter(|object| !object.change.address.as_ref().is_some_and(is_applied)) {

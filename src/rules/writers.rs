@@ -45,7 +45,7 @@ fn history(LiveChange { difference, earlier, live }: LiveChange) -> String {
     let [_, planned] = passages::sides(live, difference.after, MAX_VALUE_LENGTH).map(plain);
     match (live.is_unset(), difference.after.is_unset()) {
         (true, _) => "was removed in the cluster, and the apply puts it back".into(),
-        (_, true) if earlier.is_unset() => "was added in the cluster, and the apply removes it".into(),
+        (_, true) if earlier.is_unset() => "was added in the cluster, and the plan removes it".into(),
         (_, true) => "was changed in the cluster, and the apply removes it".into(),
         _ if from == to || live.as_str().is_some_and(|text| text.contains('\n')) => {
             "was changed in the cluster, and the apply overwrites that".into()

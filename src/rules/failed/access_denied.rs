@@ -103,7 +103,7 @@ fn refused(incident: &Incident, permission: &Permission) -> Finding {
     let mut command = vec!["kubectl", "auth", "can-i", verb.shown(), &whole, "--as", user.shown()];
     command.extend(["--subresource", part].into_iter().filter(|_| !part.is_empty()));
     command.extend(namespace.iter().flat_map(|namespace| ["-n", namespace.shown()]));
-    let title = "Check that this is the user you meant, then grant the permission. This says whether it has it";
+    let title = "Check that this is the user you meant, then grant the permission. Run as an admin, this says whether it has it";
     finding.fix("grant", title, [Edit::run(command)]);
     // Someone chose an account that is not a pod's default one.
     if user.starts_with("system:serviceaccount:") && !user.ends_with(":default") {

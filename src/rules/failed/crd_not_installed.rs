@@ -35,7 +35,7 @@ const NOT_ESTABLISHED: Cause = Cause {
     check: Some(("kubectl get crd {plural}", "to see whether it is there now")),
     fixes: &[Advice(
         "apply-crd-first",
-        "If it is, apply again. So that it does not recur, order this after a wait for the CRD's `Established` \
+        "If it is, and serves your `apiVersion`, apply again. So that it does not recur, order this after a wait for the CRD's `Established` \
          condition",
         &[],
     )],

@@ -44,7 +44,7 @@ const NAMESPACE: Cause = Cause {
     summary: "The namespace `{namespace}` did not exist when {resource} needed it.",
     candidates: &[
         "this run creates it, and nothing makes {resource} wait for that. A second apply then works.",
-        "nothing creates it, or it is misspelt, or it is in another cluster.",
+        "nothing creates it, or `-target` leaves it out, or it is misspelt, or it is in another cluster.",
     ],
     check: Some(("kubectl get namespace {namespace}", "to see whether it exists now")),
     fixes: &[Advice(

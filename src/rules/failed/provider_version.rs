@@ -386,7 +386,11 @@ const STATE_IS_NEWER: Cause = Cause {
     summary: "The state of {resource} was written by a newer provider than the one that runs. A state cannot go back.",
     fixes: &[
         Advice("upgrade-provider", "Allow the newer release again", &[Recipe::Run("{terraform} init -upgrade")]),
-        Advice("import-again", "Or, to stay on the older one, write its state anew", &[Recipe::ImportAgain]),
+        Advice(
+            "import-again",
+            "Or, to stay on the older one, write its state anew. With several, run every `state rm` before the first import",
+            &[Recipe::ImportAgain],
+        ),
     ],
     source: "hashicorp/terraform, internal/terraform/upgrade_resource_state.go",
     examples: &[("helm_release", "Resource instance managed by newer provider version")],

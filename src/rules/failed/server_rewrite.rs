@@ -76,16 +76,16 @@ fn predict(_: &Context, object: &Object) -> Vec<Finding> {
 
 /// Adds the values that this plan sends, and that the server will rewrite.
 fn foresee(object: &Object, found: &mut Vec<Rewrite>) {
-    if !object.identity.api_version.as_deref().map_or(!object.builtin.is_empty(), builtin::is_builtin_api) {
-        return;
-    }
+    let is_builtin = object.identity.api_version.as_deref().map_or(!object.builtin.is_empty(), builtin::is_builtin_api);
     let (live, sent) =
         if object.has_live_copy() { (object.live, object.planned) } else { (object.stored, object.desired) };
     // A CRD keeps whatever its schema holds, such as `default: []`.
     let drops_blanks = object.has_live_copy() && object.builtin.iter().all(|it| it.name != "CustomResourceDefinition");
     sent.walk(&mut Path::default(), &mut |path, value| {
-        let is_sent = !object.is_update() || !live.at(path).same(value);
-        if !is_sent || found.len() >= MAX_PER_RULE || found.iter().any(|known| known.path == *path) {
+        let is_sent = || !object.is_update() || !live.at(path).same(value);
+        // Of a custom resource, only `metadata` is Kubernetes' own.
+        let is_known = is_builtin || path.first_key().is_none_or(|key| key == "metadata");
+        if !is_known || !is_sent() || found.len() >= MAX_PER_RULE || found.iter().any(|known| known.path == *path) {
             return false;
         }
         // The provider can empty a map by mistake, so only the manifest shows that it was written empty.

@@ -52,11 +52,23 @@ fn lost(context: &Context, incident: &Incident, path: &Path, is_fatal: bool) -> 
     finding.link("the state still has it");
     if is_fatal {
         advise(context, incident, &mut finding);
+    } else if is_refused_too(context, incident) {
+        finding.unproven("The error beside it is likely about the same field, in your manifest.");
+        finding.fix(
+            "correct-name",
+            format!("If your manifest still sets {field}, take it out or give it its new name"),
+            [],
+        );
     } else {
         let title = format!("Nothing to change: from provider {DROPS_STALE_FIELDS} on, the next apply clears it");
         finding.fix("apply", title, [context.terraform(&["apply"])]);
     }
     finding
+}
+
+fn is_refused_too(context: &Context, incident: &Incident) -> bool {
+    let mut of_resource = context.failures.iter().filter(|it| it.address == incident.failure.address);
+    of_resource.any(|it| it.message.says("Manifest configuration incompatible"))
 }
 
 /// Old providers print the same error for a misspelt key.

@@ -86,7 +86,7 @@ const SENSITIVE_KEYS: Cause = Cause {
     summary: "The `for_each` of {resource} is sensitive, and its keys would show in every address.",
     fixes: &[Advice(
         "plain-keys",
-        "Loop over `nonsensitive(keys(…))` if the keys are no secret, and look each value up",
+        "Loop over `toset(nonsensitive(keys(…)))` if the keys are no secret, and look each value up",
         &[],
     )],
     source: SOURCE,

@@ -33,9 +33,13 @@ const BETA_AUTOSCALER: Cause = Cause {
     ..Cause::NEW
 };
 
+const MAX_SEARCHED: usize = 200;
 const API_RESOURCES: [&str; 2] = ["kubectl", "api-resources"];
 
 fn predict(context: &Context, object: &Object) -> Vec<Finding> {
+    if object.family == Family::Typed {
+        return Vec::from_iter(retired_type(context, object));
+    }
     // `kubernetes_manifest` has already asked the cluster by the time that it prints a plan.
     let is_unasked = object.family == Family::Kubectl && object.change.writes();
     if let Some(finding) = is_unasked.then(|| retired_version(object)).flatten() {
@@ -54,6 +58,27 @@ fn predict(context: &Context, object: &Object) -> Vec<Finding> {
     finding.blame([path]);
     offer_served_version(object.address(), Some(crd), &mut finding);
     vec![finding]
+}
+
+/// A typed resource asks the cluster nothing while it plans a create.
+fn retired_type(context: &Context, object: &Object) -> Option<Finding> {
+    let resource_type = &object.change.resource_type;
+    let (_, release, successor) = typed::RETIRED.iter().find(|(retired, ..)| retired == resource_type)?;
+    // Only a cluster that serves the type lets another resource of it be refreshed.
+    let is_served =
+        || context.with_action(Action::Update).take(MAX_SEARCHED).any(|it| it.change.resource_type == *resource_type);
+    if object.change.action != Action::Create || is_served() {
+        return None;
+    }
+    let summary =
+        format!("Creating {RESOURCE} will fail, because its type uses an API that Kubernetes {release} removed.");
+    let mut finding = Finding::about(object, Outcome::WillFail, summary);
+    finding.unproven("The plan does not show the cluster's release. An older one still serves it.");
+    finding.check = Some(Check::run(["kubectl", "version"], "to see the cluster's release"));
+    finding.cite_action(object, "the create");
+    finding.blame([Path::parse("apiVersion")]);
+    finding.fix("served-version", format!("Use `{successor}`, whose arguments can differ"), []);
+    Some(finding)
 }
 
 /// An object that is updated in the same version was just read in it, so its cluster is old enough.

@@ -32,8 +32,8 @@ const MOVE_REFUSED: Cause = Cause {
         &[Recipe::Run("{terraform} state rm OLD_ADDRESS"), Recipe::Run("{terraform} import NEW_ADDRESS ID")],
     )],
     details: &[
-        "The ID is `NAMESPACE/NAME`, or the name alone. A `removed` block and an `import` block do the same in one \
-         plan.",
+        "The ID is `NAMESPACE/NAME`, or the name alone. From Terraform 1.7 on, a `removed` block and an `import` block do \
+         the same in one plan.",
     ],
     source: SOURCE,
     examples: &[(
@@ -49,7 +49,7 @@ const DEPRECATED: Cause = Cause {
     is_distinctive: true,
     as_warning: Some(Outcome::Fine),
     captures: &[("twin", r"Deprecated; use (\w+)")],
-    summary: "Kubernetes provider 3 deprecates the type of {resource} in favour of `{twin}`. It still works.",
+    summary: "Kubernetes provider 3 deprecates the type of {resource} in favour of `{twin}`. That alone breaks nothing.",
     details: &["Only changing the type in the configuration destroys the object, and a `moved` block is refused."],
     fixes: &[Advice(
         "remove-and-import",

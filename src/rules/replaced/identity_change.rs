@@ -37,6 +37,11 @@ fn check(context: &Context, object: &Object) -> Option<Finding> {
     );
     if object.is_destroyed() {
         let is_rotated = object.change.create_first && object.loss() == Loss::Object;
+        if is_rotated {
+            finding.detail(
+                "If its name is meant to change with its content, this is that rotation, and you can apply it.",
+            );
+        }
         let loss =
             if is_rotated { Loss::Described("the old object, once the new one is there") } else { object.loss() };
         finding.destructive_fix("accept", loss, "If you mean to replace it, back it up and apply", []);

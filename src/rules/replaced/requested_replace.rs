@@ -18,6 +18,9 @@ fn check(context: &Context, object: &Object) -> Option<Finding> {
 
 fn by_flag(context: &Context, object: &Object) -> Finding {
     let mut finding = asked_for(object, "the plan was made with `-replace`");
+    if object.is_destroyed() && object.holds_data() {
+        finding.detail(format!("That destroys {}.", object.loss()));
+    }
     finding.fix("plan-again", "If that was not meant, plan without the flag", [context.terraform(&["plan"])]);
     finding
 }

@@ -18,7 +18,7 @@ struct Null {
 
 fn check(_: &Context, object: &Object) -> Vec<Finding> {
     let nulls = if object.change.writes() { find(object) } else { Vec::new() };
-    let Some(first) = nulls.first() else { return Vec::new() };
+    let Some(first) = nulls.first() else { return Vec::from_iter(schemaless_null(object)) };
     let paths = || nulls.iter().map(|null| null.path.clone());
     let is = if first.is_shown { "is" } else { "seems to be" };
     let summary =
@@ -42,6 +42,35 @@ fn check(_: &Context, object: &Object) -> Vec<Finding> {
     finding.fix("omit-key", "Leave the key out", paths().map(|path| Edit::remove_field(object.address(), &path)));
     finding.dead_end("nullable", "`nullable: true` in the CRD", "The provider does not read it.");
     vec![finding]
+}
+
+/// Without a schema the null is planned as it is. It is not sent, so the result lacks a key that the plan had.
+fn schemaless_null(object: &Object) -> Option<Finding> {
+    if !object.change.writes() || !object.desired.any(&Value::is_null) {
+        return None;
+    }
+    let mut found = None;
+    object.desired.walk(&mut Path::default(), &mut |path, value| {
+        let is_new = || !object.is_update() || !object.stored.at(path).is_null();
+        if value.is_null() && path.last_key().is_some() && object.planned.at(path).is_null() && is_new() {
+            found.get_or_insert((path.clone(), value.line));
+        }
+        found.is_none()
+    });
+    // On an update, an unset field that has a schema is a null in `object` too.
+    let is_schemaless = |path: &Path| match object.schema() {
+        Some(root) => root.is_dynamic_along(&path.parent()),
+        None => !object.is_update() && object.builtin.is_empty() && path.first_key() != Some("metadata"),
+    };
+    let (path, line) = found.filter(|(path, _)| is_schemaless(path))?;
+    let summary =
+        format!("Applying {RESOURCE} will fail, because {} is null in a field without a schema.", code(&path));
+    let mut finding = Finding::about(object, Outcome::WillFail, summary);
+    finding.unproven("The provider does not send a null, and then reports an inconsistent result.");
+    finding.cite(line, format!("{path} = null"), "the null");
+    finding.fix("omit-key", "Leave the key out", [Edit::remove_field(object.address(), &path)]);
+    finding.blame([path]);
+    Some(finding)
 }
 
 fn find(object: &Object) -> Vec<Null> {

@@ -30,7 +30,10 @@ fn check(_: &Context, object: &Object) -> Vec<Finding> {
     finding.cite_differences(differences.iter().copied(), "live value → your value");
     let has_other_owner = writers::name(&mut finding, object, &Vec::from_iter(differences.iter().map(|it| &it.path)));
     let is_free = object.has_known_writers() && !has_other_owner;
-    if is_free || object.respects_owners() == Some(false) {
+    let is_addition = |it: &&&Difference| it.kind == DeltaKind::Removed;
+    if let Some(added) = differences.iter().find(is_addition).filter(|_| !is_free) {
+        fail_to_remove(added, &mut finding);
+    } else if is_free || object.respects_owners() == Some(false) {
         finding.link("the change is undone");
     } else {
         finding.outcome = Outcome::WillFail;
@@ -59,6 +62,18 @@ fn check(_: &Context, object: &Object) -> Vec<Finding> {
     }
     advise(object, &differences, &mut finding);
     vec![finding]
+}
+
+/// Server-side apply removes only what it has set itself, whatever `force_conflicts` says.
+fn fail_to_remove(added: &Difference, finding: &mut Finding) {
+    finding.outcome = Outcome::WillFail;
+    finding.link("the other manager's addition stays");
+    finding.unproven(if added.path.last_key().is_some() {
+        "The server leaves a key alone that another manager has added, so the apply ends in an inconsistent result."
+    } else {
+        "Where the server merges that list by key, another manager's item stays, and the apply ends in an inconsistent \
+         result. In any other list it is a conflict."
+    });
 }
 
 /// A map that loses every key, where the paste does not show what the manifest has there.
@@ -94,9 +109,14 @@ fn advise(object: &Object, differences: &[&Difference], finding: &mut Finding) {
         finding
             .retitle_fix("computed-fields", "Only if a controller sets it and you never will, use `computed_fields`");
     }
-    if finding.outcome == Outcome::WillFail {
+    if differences.iter().any(|it| it.kind == DeltaKind::Removed) {
+        finding.fix("remove-by-hand", "If nothing needs it, take it out with `kubectl edit`, then plan again", []);
+    } else if finding.outcome == Outcome::WillFail {
         let title = "If it was changed by hand and your value is the right one, set `force_conflicts` for one apply";
         finding.fix("force-conflicts", title, []);
+    }
+    if differences.iter().all(|it| it.kind == DeltaKind::Removed && it.path.last_key().is_some()) {
+        finding.dead_end("force-conflicts", "`force_conflicts`", "It takes over a key that you set, and removes none.");
     }
     if is_schemaless && changes_shape {
         let why = "The field is schemaless and its keys differ, so the plan would fail on its type.";

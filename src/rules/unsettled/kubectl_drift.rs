@@ -78,8 +78,10 @@ fn copy_live_values(object: &Object, differences: &[&Difference]) -> Vec<Edit> {
 }
 
 fn offer_ignore_fields(object: &Object, paths: &[Path], finding: &mut Finding) {
-    finding
-        .detail("`ignore_fields` only hides the diff. Any update still sends all that your YAML has, that field too.");
+    finding.detail(
+        "`ignore_fields` only hides the diff. Any update still sends all that your YAML has, that field too. To add it \
+         is such an update, so write the live value in the same edit.",
+    );
     if paths.is_empty() {
         let title = "If a controller owns the field, add its path, such as `spec.replicas` or `spec.ports.0.port`, to `ignore_fields`";
         return finding.fix("ignore-fields", title, []);

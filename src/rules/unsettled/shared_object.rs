@@ -26,13 +26,15 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
     } else {
         (Outcome::NeedsAttention, "name the same object. Each overwrites the other, and a destroy of either deletes it")
     };
-    let mut finding = Finding::about(object, outcome, format!("{RESOURCE} and {} {effect}.", code(other.address())));
+    let condition = if is_same_cluster.is_none() { "If both go to the same cluster, " } else { "" };
+    let summary = format!("{condition}{RESOURCE} and {} {effect}.", code(other.address()));
+    let mut finding = Finding::about(object, outcome, summary);
     finding.link("two addresses have one kind, namespace and name");
     finding.cite_action(other, "the same object");
     finding.cite_action(object, "the same object");
     match is_same_cluster {
         Some(_) => finding.unproven("That goes by their names."),
-        None => finding.undecided("That holds only if both go to the same cluster, which the paste does not show."),
+        None => finding.undecided("The paste does not show their providers. Through two aliases, this is no fault."),
     }
     if is_patch {
         finding.fix("own-manager", "Give each of them a `field_manager` of its own", []);

@@ -1,13 +1,17 @@
-//! Draws the worker's example once, unseen. The browser then has compiled that code and loaded its fonts before the
-//! first paste.
+//! Draws the worker's example once, unseen, and sorts its plan. The browser then has compiled that code and loaded its
+//! fonts before the first paste.
 
+use std::hint::black_box;
 use std::rc::Rc;
 
 use gloo::utils::{body, document};
 use yew::prelude::*;
 
 use super::layout::{Answer, Layout, Screen};
+use crate::web::model::sorting;
 use crate::web::protocol::{InputFile, Inputs, Progress, View};
+
+const PLAN: &str = include_str!("../../../www/examples/replaced/plan.txt");
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -24,6 +28,7 @@ pub fn WarmUp(Props { view }: &Props) -> Html {
         body().append_child(host).expect("the body takes a div");
         host.scroll_height();
         host.remove();
+        black_box(sorting::sort(PLAN));
         finish.set(true);
     });
     if *is_done {

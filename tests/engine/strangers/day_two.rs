@@ -223,3 +223,103 @@ fn hidden_attributes_hide_no_volume_and_a_hidden_container_may_mount_one() {
     let removed = pod("- volume {\n    - name = \"data\" -> null\n  }\n  # (1 unchanged block hidden)");
     check("schema-violation", removed, &["spec.template.spec.volume[0]"], [both("-", "data")]);
 }
+
+#[test]
+fn a_switch_was_on_if_the_release_shows_it_and_its_component_was() {
+    let overridden = |live: Value| {
+        let before = json!({"name": "a", "metadata": {"values": live.to_string()}});
+        let set = json!([{"name": "db.persistence.enabled", "value": "false"}]);
+        plan([change("helm_release.a", "update", before, json!({"name": "a", "set": set, "metadata": UNKNOWN}))])
+    };
+    let db = |enabled: bool| json!({"db": {"enabled": enabled, "persistence": {"enabled": true}}});
+    check("harmful-update", overridden(db(true)), &["set"], [overridden(db(false)), overridden(json!({}))]);
+    assert_silent("harmful-update", &release(json!({}), "crds:\n  install: true\n  keep: true\n", "size: 1"));
+}
+
+#[test]
+fn an_update_that_turns_into_a_replacement_is_one_finding_and_not_applied_again() {
+    let refusal = |problem: &str| {
+        format!(
+            "Error: Provider produced inconsistent final plan\n\nWhen expanding the plan for kubectl_manifest.a to include new values, provider \"a\" {problem}.\n\n"
+        )
+    };
+    let renamed =
+        refusal("produced an invalid new value for .name: was cty.StringVal(\"a\"), but now cty.StringVal(\"b\")");
+    let report = paste(refusal("changed the planned action from Update to DeleteThenCreate") + &renamed).report();
+    assert_eq!(report.rules(), ["inconsistent-final-plan"]);
+    assert!(report.finding("inconsistent-final-plan")["summary"].to_string().contains("because `name` changes"));
+    assert!(!report.fixes("inconsistent-final-plan").contains("terraform apply"));
+    assert!(paste(renamed).report().fixes("inconsistent-final-plan").contains("terraform apply"));
+}
+
+#[test]
+fn force_conflicts_takes_a_field_back_and_removes_no_key() {
+    let fixes = |live: Value| {
+        let mut update = manifest("update", widget(json!({"tags": {"a": "1"}})), widget(json!({"tags": {"a": "1"}})));
+        update["change"]["before"]["object"] = widget(json!({"tags": live}));
+        plan([update]).report().fixes("foreign-field")
+    };
+    assert!(fixes(json!({"a": "2"})).contains("force_conflicts"));
+    assert!(!fixes(json!({"a": "1", "b": "2"})).contains("force_conflicts"));
+}
+
+#[test]
+fn a_create_of_a_retired_type_fails_unless_the_cluster_serves_another() {
+    let create = |address| change(address, "create", json!(null), json!({"metadata": [{"name": "a"}]}));
+    let served =
+        change("kubernetes_cron_job.b", "update", json!({"id": "a/b", "size": 1}), json!({"id": "a/b", "size": 2}));
+    let silent = [plan([create("kubernetes_cron_job_v1.a")]), plan([create("kubernetes_cron_job.a"), served])];
+    check("version-not-served", plan([create("kubernetes_cron_job.a")]), &["apiVersion"], silent);
+}
+
+#[test]
+fn a_custom_resource_loses_an_empty_list_only_in_its_metadata() {
+    let create = |holder: &str| {
+        let mut body = widget(json!({}));
+        body[holder]["finalizers"] = json!([]);
+        plan([manifest("create", json!(null), body)])
+    };
+    check("server-rewrite", create("metadata"), &["metadata.finalizers"], [create("spec")]);
+}
+
+#[test]
+fn a_null_fails_the_apply_only_where_there_is_no_schema() {
+    let with = |schema: Value| {
+        plan([manifest("create", json!(null), widget(json!({"config": {"a": null}})))])
+            .crd(widget_crd(json!({"config": schema})))
+    };
+    let typed = json!({"type": "object", "properties": {"a": {"type": "string"}}});
+    check(
+        "explicit-null",
+        with(json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true})),
+        &["spec.config.a"],
+        [with(typed)],
+    );
+}
+
+#[test]
+fn a_lost_field_is_harmless_only_if_the_manifest_is_not_refused() {
+    let lost = error(
+        "kubernetes_manifest.a",
+        "Attribute not found in schema",
+        "Unable to find schema type for attribute:\nspec.name",
+    )
+    .paste;
+    let warning = lost.replace("Error: ", "Warning: ");
+    let refusal = error("kubernetes_manifest.a", "Manifest configuration incompatible with resource schema", "").paste;
+    assert!(paste(&warning).report().fixes("stale-state-field").contains("Nothing to change"));
+    assert!(paste(warning + &refusal).report().fixes("stale-state-field").contains("still sets `spec.name`"));
+}
+
+#[test]
+fn a_refresh_that_meets_another_type_blames_the_crd() {
+    let detail = "plugin6.(*GRPCProvider).ReadResource: rpc error: [AttributeName(\"spec\").AttributeName(\"size\")] cannot convert payload from \"int64\" to \"tftypes.String\"";
+    let report = paste(format!("Error: Plugin error\n\n{detail}\n")).report();
+    assert_eq!(report.finding("stale-state-field")["paths"], json!(["spec.size"]));
+}
+
+#[test]
+fn what_a_target_leaves_out_is_not_called_fine() {
+    let report = paste("No changes.\n\nWarning: Resource targeting is in effect\n").report();
+    assert_eq!(report.0["verdict"], "No changes. Not checked: all that `-target` leaves out of the plan.");
+}

@@ -287,7 +287,7 @@ pub(super) const NOT_ITERABLE: Cause = Cause {
     check: Some(CONSOLE),
     fixes: &[Advice(
         "iterable",
-        "Give the variable a `type` and an empty default. Loop over `nonsensitive(keys(…))` of a sensitive map",
+        "Give the variable a `type` and an empty default. Loop over `toset(nonsensitive(keys(…)))` of a sensitive map",
         &[],
     )],
     source: "hashicorp/hcl, ext/dynblock/expand_spec.go",

@@ -80,6 +80,8 @@ pub(crate) const RULE: Rule = Rule {
         run::OLD_PROGRAM,
         run::IMPORT_WITHOUT_KEY,
         run::NO_SUCH_MODULE,
+        run::BLOCK_TOO_NEW,
+        run::MOVE_NOT_TARGETED,
         references::NAME_IN_METADATA,
         references::INDEX_ON_OBJECT,
         references::STATUS_NOT_KEPT,

@@ -410,3 +410,38 @@ pub(super) const MOVES_CLASH: Cause = Cause {
     examples: &[("", "Ambiguous move statements")],
     ..MOVED_BUT_DECLARED
 };
+
+pub(super) const BLOCK_TOO_NEW: Cause = Cause {
+    says: &[
+        &["Unsupported block type"],
+        &["type \"moved\"", "type \"import\"", "type \"check\"", "type \"removed\"", "type \"ephemeral\""],
+    ],
+    when: Some(|incident| incident.failure.address.is_none() && !incident.diagnostic.is_in_module_call),
+    is_distinctive: true,
+    captures: &[("block", r#"of type "(\w+)""#)],
+    summary: "The release of Terraform that runs is too old for `{block}` blocks.",
+    details: &["`moved` came with 1.1, `import` and `check` with 1.5, `removed` with 1.7 and `ephemeral` with 1.10."],
+    check: Some(("{terraform} version", "where it failed, which in CI can be another than on your machine")),
+    fixes: &[
+        Advice("upgrade-terraform", "Upgrade Terraform there", &[]),
+        Advice("use-command", "Or take the block out, and run its command: `state mv`, `import` or `state rm`", &[]),
+    ],
+    source: "the changelog of hashicorp/terraform",
+    examples: &[(
+        "",
+        "Unsupported block type\nBlocks of type \"removed\" are not expected here. Did you mean \"moved\"?",
+    )],
+    near_misses: &[("kubernetes_secret", "Unsupported block type\nBlocks of type \"import\" are not expected here.")],
+    ..Cause::NEW
+};
+
+pub(super) const MOVE_NOT_TARGETED: Cause = Cause {
+    says: &[&["Moved resource instances excluded by targeting"]],
+    is_distinctive: true,
+    summary: "Some resources have a new address, by a `moved` block or a new `count`, and your `-target` leaves them out.",
+    fixes: &[Advice("target-moves", "Add the `-target` options that the message lists, or plan once without any", &[])],
+    source: "hashicorp/terraform, internal/terraform/context_plan.go",
+    examples: &[("", "Moved resource instances excluded by targeting")],
+    near_misses: &[("", "Moved object still exists")],
+    ..Cause::NEW
+};

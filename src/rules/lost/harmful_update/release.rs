@@ -26,6 +26,18 @@ fn edit_of<'o, 'a>(object: &'o Object<'a>, name: &str) -> Option<&'o Difference<
     edits().find(|it| it.path.ends_in(name) || is_its_item(it)).or_else(|| edits().next())
 }
 
+/// A text plan hides an input that stays as it is, and the release's own values still show it.
+fn old_value<'v>(object: &Object<'v>, old: &'v Inputs, name: &str) -> &'v Value {
+    old.value_of(name).unwrap_or_else(|| object.stored.dig("metadata.values").dig(name))
+}
+
+/// Whether the switch was on, in no component that was itself turned off.
+fn was_in_effect(object: &Object, old: &Inputs, name: &str) -> bool {
+    let mut components = name.match_indices('.').map(|(end, _)| &name[..end]);
+    old_value(object, old, name).is("true")
+        && !components.any(|it| old_value(object, old, &format!("{it}.enabled")).is("false"))
+}
+
 /// A value that was `true`, and is now `false` or left to the chart.
 struct Switch {
     name: String,
@@ -38,9 +50,8 @@ impl Switch {
         // A chart's upgrade can give the switch another name.
         let has_successor = new.names_ending_in(endings).iter().any(|name| old.value_of(name).is_none());
         let is_whole = Inputs::shown(object.desired).is_some_and(|it| !it.is_empty()) && !object.change.cut;
-        let mut were_on = old.names_ending_in(endings).into_iter();
-        were_on.find_map(|name| {
-            old.value_of(&name).filter(|value| value.is("true"))?;
+        let names = [&old, &new].into_iter().flat_map(|inputs| inputs.names_ending_in(endings));
+        names.filter(|name| was_in_effect(object, &old, name)).find_map(|name| {
             let is_left_out = new.value_of(&name).is_none() && is_whole && !has_successor;
             (is_left_out || new.value_of(&name)?.is("false")).then_some(Self { name, is_left_out })
         })
@@ -61,6 +72,11 @@ impl Switch {
 }
 
 pub(super) fn dropped_crds(object: &Object) -> Option<Finding> {
+    let [old, _] = inputs(object)?;
+    // With that value, charts have given each CRD the annotation that keeps it.
+    if old_value(object, &old, "crds.keep").is("true") {
+        return None;
+    }
     let effect = format!("Helm deletes the CRDs of {RESOURCE}, and with them every object of those kinds");
     let mut finding = Switch::turned_off(object, &CRD_SWITCHES)?.warn(object, &effect)?;
     finding.unproven("They stay if another value turns them on, or if they have `helm.sh/resource-policy: keep`.");

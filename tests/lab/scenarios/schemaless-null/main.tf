@@ -1,0 +1,11 @@
+resource "kubernetes_manifest" "orders" {
+  manifest = {
+    apiVersion = "example.com/v1"
+    kind       = "Queue"
+    metadata   = { name = "orders", namespace = "default" }
+    spec = {
+      partitions = 3
+      config     = { retention = "7d", logLevel = null }
+    }
+  }
+}
