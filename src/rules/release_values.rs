@@ -55,12 +55,13 @@ impl Inputs {
 
     /// The dotted names that end in one of `endings`, in `values` and in `set`.
     pub fn names_ending_in(&self, endings: &[&str]) -> Vec<String> {
-        let fits = |name: &str| endings.iter().any(|ending| name.ends_with(ending));
+        let has_ending = |path: &Path, _: &Value| endings.iter().any(|ending| path.ends_in(ending));
         let mut in_values = Vec::new();
         for document in &self.documents {
-            find_leaves(document, &mut Path::default(), &|path| fits(&path.dotted()), &mut in_values);
+            find_leaves(document, &mut Path::default(), &has_ending, &mut in_values);
         }
-        let in_set = self.items.iter().map(|(name, _)| name.clone()).filter(|name| fits(name));
+        let in_set =
+            self.items.iter().map(|(name, _)| name.clone()).filter(|name| endings.iter().any(|it| name.ends_with(it)));
         in_values.iter().map(Path::dotted).chain(in_set).collect()
     }
 
@@ -71,7 +72,7 @@ impl Inputs {
     /// The first of the release's `values` that these do not set, and that are wanted.
     pub fn leaves_not_set(&self, values: &Value, is_wanted: impl Fn(&Path) -> bool) -> Vec<Path> {
         let mut found = Vec::new();
-        find_leaves(values, &mut Path::default(), &|path| !self.sets(path) && is_wanted(path), &mut found);
+        find_leaves(values, &mut Path::default(), &|path, _| !self.sets(path) && is_wanted(path), &mut found);
         found
     }
 
@@ -93,7 +94,7 @@ pub(super) fn find_in_values(side: &Value, is_wanted: impl Fn(&Path, &Value) -> 
     for (index, entry) in side.get("values").items().iter().enumerate() {
         let Some(document) = open_document(entry) else { continue };
         let mut paths = Vec::new();
-        find_leaves(&document, &mut Path::default(), &|path| is_wanted(path, document.at(path)), &mut paths);
+        find_leaves(&document, &mut Path::default(), &is_wanted, &mut paths);
         found.extend(paths.into_iter().map(|path| (index, path.clone(), document.at(&path).clone())));
     }
     found
@@ -117,12 +118,12 @@ fn set_item(item: &Value) -> Option<(String, Value)> {
 }
 
 /// Helm merges maps, and takes a list as one value.
-fn find_leaves(value: &Value, path: &mut Path, is_wanted: &dyn Fn(&Path) -> bool, found: &mut Vec<Path>) {
+fn find_leaves(value: &Value, path: &mut Path, is_wanted: &dyn Fn(&Path, &Value) -> bool, found: &mut Vec<Path>) {
     for (key, child) in value.entries() {
         path.push(Step::Key(key.clone()));
         if child.is_map() {
             find_leaves(child, path, is_wanted, found);
-        } else if found.len() < MAX_NAMED && !child.is_unset() && is_wanted(path) {
+        } else if found.len() < MAX_NAMED && !child.is_unset() && is_wanted(path, child) {
             found.push(path.clone());
         }
         path.pop();

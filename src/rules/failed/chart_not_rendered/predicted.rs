@@ -100,7 +100,8 @@ fn unreadable(object: &Object, entry: &Value, fault: &str) -> Finding {
 
 /// About the first value in `values` that is new or changes, and that `fits`.
 fn misread(object: &Object, fits: impl Fn(&Path, &Value) -> bool, effect: &str) -> Option<Finding> {
-    let [old, new] = [object.stored, object.desired].map(|side| find_in_values(side, &fits));
+    let new = Some(find_in_values(object.desired, &fits)).filter(|found| !found.is_empty())?;
+    let old = find_in_values(object.stored, &fits);
     let is_stored = |path: &Path, value: &Value| old.iter().any(|(_, its, old)| its == path && old.same(value));
     let (index, path, value) =
         new.iter().find(|(_, path, value)| !is_stored(path, value)).filter(|_| object.change.writes())?;
@@ -116,10 +117,13 @@ fn misread(object: &Object, fits: impl Fn(&Path, &Value) -> bool, effect: &str) 
 
 /// Helm reads each number as a float. A template prints `1.10` as `1.1`, and `1234567` as `1.234567e+06`.
 fn reformatted_number(object: &Object) -> Option<Finding> {
+    const DIGITS_OF_A_MILLION: usize = 7;
     let is_reformatted = |path: &Path, value: &Value| {
         let is_label = |key: &str| pattern!("(?i:tag|version|account|^id|[_-]id)$|[a-z]I[dD]$").is_match(key);
-        let changes = matches!(&value.data, Data::Number(text) if pattern!(r"^(?:\d+\.\d*0|\d{7,})$").is_match(text));
-        changes && path.last_key().is_some_and(is_label)
+        let Data::Number(text) = &value.data else { return false };
+        let has_exponent = text.len() >= DIGITS_OF_A_MILLION && text.bytes().all(|byte| byte.is_ascii_digit());
+        let loses_zero = text.contains('.') && text.ends_with('0');
+        (has_exponent || loses_zero) && path.last_key().is_some_and(is_label)
     };
     let effect = "has no quotes, so it is a number, which a template prints without a last zero, or with an exponent";
     let mut finding = misread(object, is_reformatted, effect)?;
@@ -130,7 +134,7 @@ fn reformatted_number(object: &Object) -> Option<Finding> {
 /// Only `set` takes a path. Charts do have keys that are the names of files, such as `grafana.ini`.
 fn path_as_key(object: &Object) -> Option<Finding> {
     let is_path = |path: &Path, value: &Value| {
-        let key = path.last_key().filter(|_| path.len() == 1).unwrap_or_default();
+        let Some(key) = path.last_key().filter(|key| path.len() == 1 && key.contains('.')) else { return false };
         let is_file = pattern!(r"\.(?:ini|ya?ml|json|toml|conf|cfg|xml|txt|properties|sh|env)$").is_match(key);
         pattern!(r"^\w+(?:\.\w+)+$").is_match(key) && !is_file && value.scalar().is_some()
     };
