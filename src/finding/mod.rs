@@ -26,6 +26,8 @@ pub(crate) struct Finding {
     pub outcome: Outcome,
     /// The apply in the paste has destroyed the object already.
     pub has_happened: bool,
+    /// Its cause fails resources of any type alike.
+    pub is_of_any_type: bool,
     pub summary: Summary,
     /// The fields that are the cause.
     pub paths: Vec<Path>,
@@ -117,6 +119,7 @@ impl Finding {
         Self {
             outcome,
             has_happened: false,
+            is_of_any_type: false,
             summary,
             paths: Vec::new(),
             details: Vec::new(),

@@ -50,7 +50,7 @@ impl InputKind {
             Self::Utf16WithoutMark
         } else if has("\0") {
             Self::Binary
-        } else if pattern!(r"(?i)\bresources to (?:be )?(?:add|creat|chang|updat|replac|destroy|delet)")
+        } else if pattern!(r"(?im)^\W*resources to (?:be )?(?:add|creat|chang|updat|replac|destroy|delet)")
             .is_match(sample)
         {
             // Bots list the addresses under such headings, with the symbols that 0.11 put before them.

@@ -136,6 +136,7 @@ fn new_story(target: &Target, input: &Input, resource: Option<usize>) -> Story {
 }
 
 /// Folds each story into the first that has the same kind and findings, and puts the loss of data on top.
+/// The kind does not count for a cause that fails any alike, if the same is said of both.
 pub(super) fn group(stories: Vec<Story>, findings: &Findings, resources: &[Resource]) -> Vec<Story> {
     let likeness = |&index: &usize| {
         let Placed { rule, finding, .. } = findings.get(index);
@@ -152,16 +153,15 @@ pub(super) fn group(stories: Vec<Story>, findings: &Findings, resources: &[Resou
     let (mut by_kind, mut by_wording) = (HashMap::new(), HashMap::new());
     for story in grave.into_iter().chain(others) {
         let resource_type = story.own.address.as_deref().and_then(Address::parse).map(|it| it.resource_type);
-        // One fault of a provider or a namespace fails resources of any type, and then the same is said of each.
-        let is_error_alone =
-            story.outcome == Outcome::Failed && story.own.resource.is_none() && resource_type.is_some();
+        let is_of_any_type = story.own.findings.iter().all(|&index| findings.get(index).finding.is_of_any_type);
+        let may_join_others = is_of_any_type && story.own.resource.is_none() && resource_type.is_some();
         let kind = (
             resource_type,
             resource(&story).map(|resource| (&resource.kind, &resource.likely_kind)),
             can_lose_data(&story),
         );
         let shared: Vec<_> = story.own.findings.iter().map(likeness).collect();
-        let said = is_error_alone.then(|| (shared.clone(), Vec::from_iter(story.own.findings.iter().map(wording))));
+        let said = may_join_others.then(|| (shared.clone(), Vec::from_iter(story.own.findings.iter().map(wording))));
         let next = groups.len();
         let of_other_type = || said.map_or(next, |said| *by_wording.entry(said).or_insert(next));
         let position =

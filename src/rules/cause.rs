@@ -24,6 +24,8 @@ pub(super) struct Cause {
     pub is_distinctive: bool,
     /// It fits a whole family of messages, and is only told when no rule has more to say.
     pub is_general: bool,
+    /// It fails resources of any type alike, so that it is told once for all of them.
+    pub is_of_any_type: bool,
     /// With this, it also takes warnings, and gives them this outcome.
     pub as_warning: Option<Outcome>,
     /// Names for the templates, each with a pattern whose first group is the value.
@@ -67,6 +69,7 @@ impl Cause {
         when: None,
         is_distinctive: false,
         is_general: false,
+        is_of_any_type: false,
         as_warning: None,
         captures: &[],
         summary: "",
@@ -119,6 +122,7 @@ impl Cause {
         let words = self.says.first().and_then(|group| longest_said(group, incident)).unwrap_or_default();
         let mut finding = incident.finding(words, values.prose(self.summary));
         finding.rests_on_wording_of_message();
+        finding.is_of_any_type = self.is_of_any_type;
         finding.outcome = self.as_warning.filter(|_| !incident.is_error()).unwrap_or(finding.outcome);
         if !self.is_distinctive && !self.is_in_scope(rule_scope, incident) {
             finding.doubt(Doubt::UnknownProvider);

@@ -235,8 +235,9 @@ impl<'a> Context<'a> {
         self.recurrences.get(&object.index).unwrap_or(Recurrence::NONE)
     }
 
-    pub(super) fn failures_about(&self, address: Option<&'a Address>) -> impl Iterator<Item = &Failure<'a>> {
-        let positions = self.failures_by_address.get(&address).into_iter().flatten();
+    pub(super) fn failures_about<'s>(&'s self, address: Option<&'s Address>) -> impl Iterator<Item = &'s Failure<'a>> {
+        let by_address: &HashMap<Option<&'s Address>, _> = &self.failures_by_address;
+        let positions = by_address.get(&address).into_iter().flatten();
         positions.take(MAX_RELATED).map(|&position| &self.failures[position])
     }
 

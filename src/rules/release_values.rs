@@ -43,7 +43,8 @@ impl Inputs {
     /// Those that can be read and named, also where others cannot.
     pub fn readable(side: &Value) -> Self {
         let documents = side.get("values").items().iter().filter_map(open_document).collect();
-        Self { documents, items: side.get("set").items().iter().filter_map(set_item).collect() }
+        let items = SETS.into_iter().flat_map(|argument| side.get(argument).items());
+        Self { documents, items: items.filter_map(set_item).collect() }
     }
 
     /// A later entry of `values` outranks an earlier one, and `set` outranks them all.

@@ -6,6 +6,9 @@ use std::collections::hash_map::Entry;
 use super::prelude::*;
 use crate::provider::{Identity, Namespace, typed};
 
+/// Each error is held against this many blocks.
+const MAX_SEARCHED_BLOCKS: usize = 1000;
+
 /// What two such resources have in common.
 #[derive(PartialEq, Eq, Hash)]
 struct Claim {
@@ -16,7 +19,7 @@ struct Claim {
     namespace: Option<Guarded>,
     name: Guarded,
     /// Patches of one object clash only if they agree in these too.
-    patch: [Option<Guarded>; 4],
+    patch: [Option<Guarded>; 5],
 }
 
 impl Claim {
@@ -34,6 +37,7 @@ impl Claim {
             patch: match is_patch {
                 true => [
                     Some(argument("field_manager")?),
+                    argument("api_version"),
                     argument("kind"),
                     argument("container"),
                     argument("init_container"),
@@ -48,7 +52,7 @@ impl Claim {
 pub(super) fn pair_up(context: &Context) -> HashMap<usize, usize> {
     let (mut first, mut pairs) = (HashMap::new(), HashMap::new());
     for object in context.with_action(Action::Update).chain(context.with_action(Action::Create)) {
-        let Some(address) = &object.change.address else { continue };
+        let Some(address) = object.change.address.as_ref().filter(|_| !may_share(object)) else { continue };
         let Some(claim) = Claim::of(address, &object.identity, |name| object.desired.get(name).text()) else {
             continue;
         };
@@ -60,6 +64,13 @@ pub(super) fn pair_up(context: &Context) -> HashMap<usize, usize> {
     pairs
 }
 
+/// A token request stores nothing, and a `kubectl_manifest` can own only a part, or go to a namespace that is unknown.
+fn may_share(object: &Object) -> bool {
+    let owns_part = || ["server_side_apply", "apply_only"].iter().any(|name| object.is_on(name) == Some(true));
+    let is_unplaced = object.change.after.get("override_namespace").is_unknown();
+    object.identity.is_kind("TokenRequest") || object.family == Family::Kubectl && (is_unplaced || owns_part())
+}
+
 /// Another block of the pasted HCL that names the same object as `block`, through the same provider.
 pub(super) fn other_block<'a>(context: &Context<'a>, block: &Block) -> Option<&'a Block> {
     let claim = |block: &Block| {
@@ -69,8 +80,11 @@ pub(super) fn other_block<'a>(context: &Context<'a>, block: &Block) -> Option<&'
         Claim::of(&address, &identity.or(Identity::default()), argument)
     };
     let own = claim(block)?;
-    let is_twin = |other: &&Block| other.name != block.name && claim(other).as_ref() == Some(&own);
-    context.visible_blocks().filter(is_twin).find(|other| has_same_provider(block, other))
+    let name = &block.find("name")?.value;
+    let has_that_name =
+        |other: &&Block| other.name != block.name && other.find("name").is_some_and(|it| it.value == *name);
+    let mut namesakes = context.visible_blocks().take(MAX_SEARCHED_BLOCKS).filter(has_that_name).take(MAX_PER_RULE);
+    namesakes.find(|other| claim(other).as_ref() == Some(&own) && has_same_provider(block, other))
 }
 
 /// Whether both name the same configuration of their provider, or both take the default one.
@@ -84,7 +98,8 @@ fn has_same_provider(one: &Block, other: &Block) -> bool {
 pub(super) fn is_same_cluster(context: &Context, one: &Object, other: &Object) -> Option<bool> {
     let names = [one, other].map(|object| object.address().block());
     if names[0] == names[1] {
-        return Some(true);
+        // OpenTofu can give each instance of a block a provider of its own.
+        return (!context.versions().is_opentofu).then_some(true);
     }
     let blocks = context.block(&names[0]).zip(context.block(&names[1]));
     let (own, others) = blocks.filter(|_| one.family.provider() == other.family.provider())?;

@@ -1,7 +1,7 @@
 //! Corrects a finding about a resource that the apply in the paste has destroyed already, or has begun to.
 
 use super::Context;
-use crate::failure::Speaker;
+use crate::failure::Failure;
 use crate::finding::{Finding, Outcome};
 use crate::object::Object;
 use crate::plan::{Activity, Address};
@@ -10,7 +10,7 @@ use crate::plan::{Activity, Address};
 const MOOT_FIXES: &str = "revert moved for-each key-by-name forget import-again remove-and-import \
                           upgrade-in-place untaint accept orphan inspect";
 
-pub(super) fn correct<'a>(context: &Context<'a>, object: &Object<'a>, finding: &mut Finding) {
+pub(super) fn correct(context: &Context, object: &Object, finding: &mut Finding) {
     let is_loss = matches!(finding.outcome, Outcome::Destroyed | Outcome::Replaced) && object.change.deposed.is_none();
     let Some(address) = object.change.address.as_ref().filter(|_| is_loss) else { return };
     if context.was_destroyed(address) {
@@ -27,11 +27,11 @@ pub(super) fn correct<'a>(context: &Context<'a>, object: &Object<'a>, finding: &
     }
 }
 
-/// A delete that the server refuses fails at once, and in other words.
-fn waited_for_delete<'a>(context: &Context<'a>, address: &'a Address) -> bool {
+/// A deadline with words before it ran out on the way, as at a webhook or a rate limiter.
+fn waited_for_delete(context: &Context, address: &Address) -> bool {
     let is_deleting = context.run.log.operation_on(address).is_some_and(|it| it.activity == Activity::Destroying);
-    let mut failures = context.failures_about(Some(address)).filter(|it| it.speaker != Speaker::Transport);
-    is_deleting
-        && failures
-            .any(|it| it.message.says_any(&["context deadline exceeded", "'Terminating'", "Timed out when waiting"]))
+    let has_waited = |Failure { message, .. }: &Failure| {
+        message.is_only("context deadline exceeded") || message.says_any(&["'Terminating'", "Timed out when waiting"])
+    };
+    is_deleting && context.failures_about(Some(address)).any(has_waited)
 }

@@ -92,7 +92,7 @@ fn a_folder_gives_its_configuration_and_its_local_modules_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let misuse =
         |name: &str| format!("resource \"kubernetes_manifest\" \"{name}\" {{\n  computed_fields = [\"a[*]\"]\n}}\n");
-    let calls = "module \"app\" {\n  source = \"../app\"\n}\nmodule \"gone\" {\n  source = \"./gone\"\n}\n".to_owned();
+    let calls = "module app {\n  source = \"../app\"\n}\nmodule \"gone\" {\n  source = \"./gone\"\n}\n".to_owned();
     let lock = "provider \"registry.terraform.io/hashicorp/kubernetes\" {\n  version = \"2.32.0\"\n}\n".to_owned();
     for (path, text) in [
         ("prod/main.tf", calls),

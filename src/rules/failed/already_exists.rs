@@ -4,7 +4,7 @@
 //! helm/helm.
 
 use crate::object::Sameness;
-use crate::provider::{OnExisting, helm, typed};
+use crate::provider::{Identity, OnExisting, helm, typed};
 use crate::rules::prelude::*;
 use crate::rules::{moves, shared};
 
@@ -24,6 +24,9 @@ pub(crate) const RULE: Rule = Rule {
     ]),
     ..rule!("already-exists", Scope::Any)
 };
+
+/// Each failed create is held against this many destroys of the same apply.
+const MAX_DESTROYS: usize = 200;
 
 const OLD_KEEPS_NAME: &str = "because the old object is kept, and still has the name";
 
@@ -330,10 +333,11 @@ fn notice_race(context: &Context, incident: &Incident, finding: &mut Finding) {
     let has_like_name = |old: &Address| old.name.starts_with(&address.name) || address.name.starts_with(&old.name);
     // Helm's error does not name the release, so the only one that was destroyed may be it.
     let is_only_release = incident.is_from(Family::Helm) && context.run.log.destroyed.len() == 1;
+    let taken = incident.identity();
     let may_be_it =
-        |old: &Address| has_same_name(context, incident, old).unwrap_or_else(|| is_only_release || has_like_name(old));
+        |old: &Address| has_same_name(context, old, &taken).unwrap_or_else(|| is_only_release || has_like_name(old));
     let is_alike = |old: &&Address| old.text != address.text && kind(old) == kind(address) && may_be_it(old);
-    let Some(old) = context.run.log.destroyed.iter().find(is_alike) else { return };
+    let Some(old) = context.run.log.destroyed.iter().take(MAX_DESTROYS).find(is_alike) else { return };
     finding.details.insert(
         0,
         format!(
@@ -347,11 +351,11 @@ fn notice_race(context: &Context, incident: &Incident, finding: &mut Finding) {
 }
 
 /// Whether the object that was destroyed at `old` had the name that is taken. `None` if the paste lacks either name.
-fn has_same_name(context: &Context, incident: &Incident, old: &Address) -> Option<bool> {
+fn has_same_name(context: &Context, old: &Address, taken: &Identity) -> Option<bool> {
     let id = context.run.log.operation_on(old)?.id.as_ref()?;
-    let (destroyed, taken) = (incident.family?.adapter().identity_in_id(id)?, incident.identity());
+    let destroyed = Family::of(&old.resource_type).adapter().identity_in_id(id)?;
     let namespaces = destroyed.namespace.name().zip(taken.namespace.name());
-    Some(destroyed.name? == taken.name? && namespaces.is_none_or(|(old, new)| old == new))
+    Some(destroyed.name.as_ref()? == taken.name.as_ref()? && namespaces.is_none_or(|(old, new)| old == new))
 }
 
 fn may_create_first(context: &Context, incident: &Incident) -> bool {

@@ -115,7 +115,7 @@ fn error(context: &Context, incident: &Incident) -> Vec<Finding> {
         finding.fix("write-live-value", title, []);
     } else {
         share_or_take(incident, paths, &mut finding);
-        if !managers.is_empty() && managers.iter().all(|manager| manager.starts_with("kubectl")) {
+        if !managers.is_empty() && managers.iter().all(|manager| manager.starts_with("kubectl-")) {
             settle_edit_by_hand(incident, &mut finding);
         }
     }

@@ -9,9 +9,6 @@ use crate::value::VersionRange;
 
 pub(crate) const RULE: Rule = Rule { on_error: Some(error), ..rule!("inconsistent-final-plan", Scope::Any) };
 
-/// How many of a run's errors are searched for those of one resource.
-const MAX_SEARCHED: usize = 1000;
-
 fn error(context: &Context, incident: &Incident) -> Vec<Finding> {
     let Statement::Inconsistent(found) = &incident.statement else { return Vec::new() };
     let changed_input = || found.is_before_write.then(|| changed_input(context, incident, found));
@@ -22,9 +19,10 @@ fn error(context: &Context, incident: &Incident) -> Vec<Finding> {
 /// Each attribute that the replacement makes unknown gets an error too. All of them are told as this one finding.
 fn turned_replacement(context: &Context, incident: &Incident) -> Option<Finding> {
     const TURNS: [&str; 2] = ["from Update to DeleteThenCreate", "from Update to CreateThenDelete"];
-    let of_resource = || context.failures.iter().take(MAX_SEARCHED).filter(|it| it.address == incident.failure.address);
+    let of_resource = || context.failures_about(incident.failure.address);
     of_resource().find(|it| it.message.says_any(&TURNS))?;
-    let is_identity = |path: &&Path| matches!(path.last_key(), Some("name" | "namespace" | "kind" | "api_version"));
+    let naming = incident.family.unwrap_or(Family::Other).adapter().identity_paths(incident.resource_type());
+    let is_identity = |path: &&Path| naming.iter().any(|keys| path.is(keys));
     let renamed = of_resource().filter_map(|it| match &it.statement {
         Statement::Inconsistent(found) => Some(&found.path).filter(is_identity),
         _ => None,
@@ -37,6 +35,7 @@ fn turned_replacement(context: &Context, incident: &Incident) -> Option<Finding>
     );
     let mut finding = incident.finding("planned action", summary);
     finding.detail("A value that was unknown in the plan is known now, and cannot be changed in place.");
+    finding.unproven("That holds if the next plan gets the same value.");
     finding.detail(format!("A replacement destroys {}.", incident.loss()));
     let title = "Plan again, and read what forces it before you apply. To keep the object, put that value back";
     finding.fix("plan-again", title, [context.terraform(&["plan"])]);

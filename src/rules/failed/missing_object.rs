@@ -40,6 +40,7 @@ const PROVIDER: &str = "hashicorp/terraform-provider-kubernetes, kubernetes/";
 const NAMESPACE: Cause = Cause {
     says: &[&["namespaces \""], &["\" not found"]],
     is_distinctive: true,
+    is_of_any_type: true,
     captures: &[("namespace", r#"namespaces "([^"]+)""#)],
     summary: "The namespace `{namespace}` did not exist when {resource} needed it.",
     candidates: &[

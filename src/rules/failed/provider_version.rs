@@ -383,6 +383,7 @@ const UPGRADE_INSTALL: Cause = Cause {
 
 const STATE_IS_NEWER: Cause = Cause {
     says: &[&["by newer provider version", "by a newer provider version"]],
+    is_of_any_type: true,
     summary: "The state of {resource} was written by a newer provider than the one that runs. A state cannot go back.",
     fixes: &[
         Advice("upgrade-provider", "Allow the newer release again", &[Recipe::Run("{terraform} init -upgrade")]),

@@ -67,8 +67,7 @@ fn lost(context: &Context, incident: &Incident, path: &Path, is_fatal: bool) -> 
 }
 
 fn is_refused_too(context: &Context, incident: &Incident) -> bool {
-    let mut of_resource = context.failures.iter().filter(|it| it.address == incident.failure.address);
-    of_resource.any(|it| it.message.says("Manifest configuration incompatible"))
+    context.failures_about(incident.failure.address).any(|it| it.message.says("Manifest configuration incompatible"))
 }
 
 /// Old providers print the same error for a misspelt key.

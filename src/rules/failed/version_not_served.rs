@@ -65,9 +65,8 @@ fn retired_type(context: &Context, object: &Object) -> Option<Finding> {
     let resource_type = &object.change.resource_type;
     let (_, release, successor) = typed::RETIRED.iter().find(|(retired, ..)| retired == resource_type)?;
     // Only a cluster that serves the type lets another resource of it be refreshed.
-    let is_served =
-        || context.with_action(Action::Update).take(MAX_SEARCHED).any(|it| it.change.resource_type == *resource_type);
-    if object.change.action != Action::Create || is_served() {
+    let mut refreshed = context.run.changes.iter().take(MAX_SEARCHED).filter(|it| it.action != Action::Create);
+    if object.change.action != Action::Create || refreshed.any(|it| it.resource_type == *resource_type) {
         return None;
     }
     let summary =

@@ -17,8 +17,11 @@ fn check(_: &Context, object: &Object) -> Vec<Finding> {
 
 /// With `reuse_values`, Helm merges the new values into the old, so none is ever taken away.
 fn reused(object: &Object) -> Option<Finding> {
-    let is_removal =
-        |it: &&Difference| it.kind == DeltaKind::Removed && it.path.first_key().is_some_and(Inputs::is_argument);
+    let is_removal = |it: &&Difference| {
+        // Helm takes a list whole. The first two steps lead to an entry of `values` or `set`.
+        let is_in_list = it.path.iter().skip(2).any(|step| step.key().is_none());
+        it.kind == DeltaKind::Removed && it.path.first_key().is_some_and(Inputs::is_argument) && !is_in_list
+    };
     let is_reusing = object.is_on("reuse_values") == Some(true);
     let removal = object.differences.intended().find(is_removal).filter(|_| is_reusing)?;
     let summary = format!("The plan takes a value away from {RESOURCE}, but with `reuse_values` Helm keeps it.");

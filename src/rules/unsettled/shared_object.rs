@@ -28,7 +28,9 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
     };
     let condition = if is_same_cluster.is_none() { "If both go to the same cluster, " } else { "" };
     let summary = format!("{condition}{RESOURCE} and {} {effect}.", code(other.address()));
-    let mut finding = Finding::about(object, outcome, summary);
+    // A configuration for two clusters looks the same, so without their providers this is only a hint.
+    let mut finding = Finding::about(object, if is_same_cluster.is_some() { outcome } else { Outcome::Fine }, summary);
+    finding.check = is_same_cluster.is_none().then_some(Check::JsonPlan);
     finding.link("two addresses have one kind, namespace and name");
     finding.cite_action(other, "the same object");
     finding.cite_action(object, "the same object");

@@ -44,13 +44,13 @@ fn values_that_a_chart_gets_in_another_form_are_named() {
         "chart-not-rendered",
         new("accountId: 123456789012"),
         &["values[0].accountId"],
-        [new("accountId: \"123456789012\""), new("maxBytes: 1048576")],
+        [new("accountId: \"123456789012\""), new("maxBytes: 1048576"), new("chat_id: 123456789")],
     );
     check(
         "chart-not-rendered",
         new("web.replicas: 2"),
         &["values[0][\"web.replicas\"]"],
-        [new("app.ini: a"), new("labels:\n  web.tier: a\n")],
+        [new("app.ini: a"), new("ca.crt: a"), new("labels:\n  web.tier: a\n")],
     );
     assert_silent("chart-not-rendered", &release(json!({}), "tag: 1.10\nsize: 1\n", "tag: 1.10\nsize: 2\n"));
 }
@@ -84,7 +84,7 @@ fn two_creates_of_one_object_are_found_within_a_module() {
         beside("kubernetes_config_map_v1_data.b", "app"),
     ];
     let report = check("shared-object", beside("kubernetes_config_map_v1.b", "app"), &[], silent);
-    assert_eq!(report.finding("shared-object")["confidence"], "possible");
+    assert_eq!(report.finding("shared-object")["severity"], "info");
     assert_eq!(beside("kubernetes_config_map.a[1]", "app").report().finding("shared-object")["confidence"], "likely");
 }
 
@@ -173,7 +173,9 @@ fn a_delete_that_was_sent_cannot_be_moved() {
     assert_eq!(timed_out.finding("stuck-deleting")["address"], "kubernetes_namespace.a");
     assert!(
         !timed_out.fixes("address-change").contains("moved {")
-            && after("Unauthorized").fixes("address-change").contains("moved {")
+            && after("client rate limiter Wait returned an error: context deadline exceeded")
+                .fixes("address-change")
+                .contains("moved {")
     );
 }
 
@@ -197,7 +199,12 @@ fn a_policy_that_gains_egress_and_no_rule_is_harmful() {
         let [old, new] = [policy(json!(["Ingress"]), json!([])), policy(json!(["Ingress", "Egress"]), rules)];
         plan([change("kubernetes_network_policy.a", "update", old, new)])
     };
-    check("harmful-update", gains(json!([])), &["spec.policy_types[1]"], [gains(json!([{"ports": [{"port": "53"}]}]))]);
+    check(
+        "harmful-update",
+        gains(json!([])),
+        &["spec.policy_types[1]"],
+        [gains(json!(UNKNOWN)), gains(json!([{"ports": [{"port": "53"}]}]))],
+    );
 }
 
 #[test]
@@ -322,4 +329,38 @@ fn a_refresh_that_meets_another_type_blames_the_crd() {
 fn what_a_target_leaves_out_is_not_called_fine() {
     let report = paste("No changes.\n\nWarning: Resource targeting is in effect\n").report();
     assert_eq!(report.0["verdict"], "No changes. Not checked: all that `-target` leaves out of the plan.");
+}
+
+#[test]
+fn a_switch_does_no_harm_where_helm_keeps_what_it_makes() {
+    let claim = |state: &str| format!("persistence:\n  existingClaim: data\n  enabled: {state}\n");
+    assert_silent("harmful-update", &release(json!({}), &claim("true"), &claim("false")));
+    assert_silent(
+        "harmful-update",
+        &release(json!({}), "installCRDs: true\n", "installCRDs: false\ncrds:\n  enabled: true\n"),
+    );
+    let reusing = |values: &str| json!({"name": "a", "reuse_values": true, "values": [values]});
+    let edit = |old: &str, new: &str| plan([change("helm_release.a", "update", reusing(old), reusing(new))]);
+    assert_eq!(
+        edit("installCRDs: true\nnameOverride: b\nsize: 1\n", "size: 1\n").report().rules(),
+        ["helm-keeps-values"]
+    );
+    assert_silent("helm-keeps-values", &edit("hosts: [a, b]\n", "hosts: [a]\n"));
+}
+
+#[test]
+fn resources_that_can_share_a_name_are_left_alone() {
+    assert_silent(
+        "shared-object",
+        &plan(["a", "b"].map(|it| config_map(&format!("kubernetes_token_request_v1.{it}"), "app"))),
+    );
+    let applied = |on_server: bool| {
+        plan(["a", "b"].map(|label| {
+            let mut create = kubectl("create", json!(null), widget(json!({})));
+            create["address"] = json!(format!("kubectl_manifest.{label}"));
+            create["change"]["after"]["server_side_apply"] = json!(on_server);
+            create
+        }))
+    };
+    check("shared-object", applied(false), &[], [applied(true)]);
 }

@@ -626,6 +626,9 @@ fn one_fault_is_told_once_for_resources_of_several_types() {
         report.to_text(false).matches("[missing-object]").count()
     };
     assert_eq!([told("shop"), told("other")], [1, 2]);
+    let refused = |address: &str| error(address, &format!("creating {address}: status code: 400"), "").paste;
+    let unrelated = paste(refused("cloud_pool.a") + &refused("cloud_disk.b")).analyze().unwrap();
+    assert_eq!(unrelated.to_text(false).matches("[service-failed]").count(), 2);
 }
 
 #[test]

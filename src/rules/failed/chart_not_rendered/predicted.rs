@@ -27,10 +27,13 @@ fn json(object: &Object, item: &Value) -> Option<Finding> {
     let Data::Document(document) = &value.data else { return None };
     let root = Some(&document.root).filter(|_| document.is_json)?;
     let has_inner_map = root.children().any(|(_, child)| child.any(&Value::is_map));
+    // A piece with `=` after a comma passes for another setting.
+    let has_lone_piece = root.any(&|part| part.children().count() > 1)
+        && !root.any(&|part| part.as_str().is_some_and(|text| text.contains('=')));
     let (outcome, summary) = if root.is_map() && !has_inner_map {
         let effect = "Helm reads braces as a list, so the chart gets a list of strings";
         (Outcome::NeedsAttention, format!("The value of {name} in the `set` of {RESOURCE} is JSON. {effect}."))
-    } else if root.is_map() || root.items().len() > 1 {
+    } else if root.is_map() || has_lone_piece {
         (
             Outcome::WillFail,
             format!("Applying {RESOURCE} will fail, because Helm cannot read the JSON in {name} in `set`."),
@@ -119,7 +122,7 @@ fn misread(object: &Object, fits: impl Fn(&Path, &Value) -> bool, effect: &str) 
 fn reformatted_number(object: &Object) -> Option<Finding> {
     const DIGITS_OF_A_MILLION: usize = 7;
     let is_reformatted = |path: &Path, value: &Value| {
-        let is_label = |key: &str| pattern!("(?i:tag|version|account|^id|[_-]id)$|[a-z]I[dD]$").is_match(key);
+        let is_label = |key: &str| pattern!("(?i)(?:tag|version|account(?:_?id)?)$").is_match(key);
         let Data::Number(text) = &value.data else { return false };
         let has_exponent = text.len() >= DIGITS_OF_A_MILLION && text.bytes().all(|byte| byte.is_ascii_digit());
         let loses_zero = text.contains('.') && text.ends_with('0');
@@ -135,7 +138,8 @@ fn reformatted_number(object: &Object) -> Option<Finding> {
 fn path_as_key(object: &Object) -> Option<Finding> {
     let is_path = |path: &Path, value: &Value| {
         let Some(key) = path.last_key().filter(|key| path.len() == 1 && key.contains('.')) else { return false };
-        let is_file = pattern!(r"\.(?:ini|ya?ml|json|toml|conf|cfg|xml|txt|properties|sh|env)$").is_match(key);
+        let endings = pattern!(r"\.(?:ini|ya?ml|json|toml|conf|cfg|xml|txt|properties|sh|env|crt|key|pem|csv|tm?pl)$");
+        let is_file = endings.is_match(key) || value.as_str().is_some_and(|text| text.contains('\n'));
         pattern!(r"^\w+(?:\.\w+)+$").is_match(key) && !is_file && value.scalar().is_some()
     };
     let mut finding = misread(object, is_path, "is one key with dots in it, which charts pass over")?;

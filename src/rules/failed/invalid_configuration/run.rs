@@ -128,7 +128,8 @@ const MAX_OUTPUT_LENGTH: usize = 600;
 
 /// Without the log above it, only what the command does tells when it ran.
 fn is_destroy_command(incident: &Incident) -> bool {
-    let removes = || incident.message.says_any(&["kubectl delete ", "helm uninstall "]);
+    let says = |words: &[&str]| incident.message.says_any(words);
+    let removes = || says(&["kubectl delete ", "helm uninstall "]) && !says(&[" apply ", " create ", " install "]);
     incident.activity().map_or_else(removes, |activity| activity == Activity::Destroying)
 }
 
@@ -153,7 +154,7 @@ fn quote_last_output(context: &Context, incident: &Incident, finding: &mut Findi
         finding.detail(
             "A destroy provisioner runs with the `triggers` that were stored at its create, and today's script.",
         );
-        let title = "If what it removes is gone, or you remove that by hand, take the resource out of the state";
+        let title = "If it ran for a destroy, and what it removes is gone, take the resource out of the state";
         finding.fix("forget", title, [context.terraform(&["state", "rm", &incident.address().text])]);
     } else if incident.message.says_any(&["kubectl", "helm ", "luster"]) {
         finding
@@ -411,12 +412,17 @@ pub(super) const MOVES_CLASH: Cause = Cause {
     ..MOVED_BUT_DECLARED
 };
 
+/// Within a block, Terraform adds that block to the location: "on main.tf line 3, in terraform".
+fn is_at_top_of_file(incident: &Incident) -> bool {
+    incident.failure.address.is_none() && !incident.diagnostic.lines.iter().any(|(_, line)| line.contains(", in "))
+}
+
 pub(super) const BLOCK_TOO_NEW: Cause = Cause {
     says: &[
         &["Unsupported block type"],
         &["type \"moved\"", "type \"import\"", "type \"check\"", "type \"removed\"", "type \"ephemeral\""],
     ],
-    when: Some(|incident| incident.failure.address.is_none() && !incident.diagnostic.is_in_module_call),
+    when: Some(is_at_top_of_file),
     is_distinctive: true,
     captures: &[("block", r#"of type "(\w+)""#)],
     summary: "The release of Terraform that runs is too old for `{block}` blocks.",
@@ -431,7 +437,13 @@ pub(super) const BLOCK_TOO_NEW: Cause = Cause {
         "",
         "Unsupported block type\nBlocks of type \"removed\" are not expected here. Did you mean \"moved\"?",
     )],
-    near_misses: &[("kubernetes_secret", "Unsupported block type\nBlocks of type \"import\" are not expected here.")],
+    near_misses: &[
+        ("kubernetes_secret", "Unsupported block type\nBlocks of type \"import\" are not expected here."),
+        (
+            "",
+            "Unsupported block type\n  on a.tf line 2, in terraform:\n\nBlocks of type \"moved\" are not expected here.",
+        ),
+    ],
     ..Cause::NEW
 };
 

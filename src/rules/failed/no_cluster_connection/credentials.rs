@@ -114,6 +114,7 @@ pub(super) const AUTH_PLUGIN: Cause = Cause {
 };
 
 pub(super) const UNAUTHORISED: Cause = Cause {
+    is_of_any_type: true,
     speakers: ABOUT_CLUSTER,
     says: &[&[
         "Unauthorized",

@@ -18,6 +18,7 @@ const SEPARATE_APPLY: Advice =
 pub(super) const UNCONFIGURED: Cause = Cause {
     speakers: ABOUT_CLUSTER,
     says: &[NO_ADDRESS],
+    is_of_any_type: true,
     summary: "The provider has no address for the cluster. Without one, it fails or tries `localhost`.",
     candidates: &[
         "its settings are not known yet. They come from a cluster or a data source that this same run creates, \

@@ -95,7 +95,8 @@ pub(super) fn mounted_volume(context: &Context, object: &Object) -> Option<Findi
         // A volume that is injected, or comes back, is not the user's.
         it.path.is(volumes) && it.kind == DeltaKind::Removed && !suspects::is_injected(it) && !context.recurs(object)
     };
-    let may_be_mounted = object.desired.dig(containers).is_not_shown();
+    let is_mount = |it: &Difference| it.path.keys().any(|key| matches!(key, "volume_mount" | "volumeMounts"));
+    let may_be_mounted = object.desired.dig(containers).is_not_shown() && !object.differences.intended().any(is_mount);
     let change = object.differences.intended().find(is_volume).filter(|_| object.is_update() && may_be_mounted)?;
     let name = code(change.before.get("name").text()?);
     let summary = format!("The server will reject {RESOURCE}, if a container still mounts the volume {name}.");

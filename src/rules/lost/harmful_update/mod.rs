@@ -93,12 +93,16 @@ fn closed_egress(object: &Object) -> Option<Finding> {
     let key = if object.family == Family::Typed { "spec.policy_types" } else { "spec.policyTypes" };
     let has_type = |side: &Value| side.dig(key).strings().any(|kind| kind == "Egress");
     let rules = object.desired.dig("spec.egress");
-    let closes = has_type(object.desired) && !has_type(object.stored) && rules.items().is_empty();
+    let closes =
+        has_type(object.desired) && !has_type(object.stored) && rules.items().is_empty() && !rules.is_unknown();
     let change = object.differences.intended().find(|it| it.path.within(key).is_some()).filter(|_| closes)?;
     let summary =
         format!("{RESOURCE} now covers `Egress` and gains no rule for it. Its pods reach nothing, not even DNS.");
     let mut finding = warning(object, change, summary);
-    finding.unproven("They still reach what another policy allows, or a rule that the plan hides as unchanged.");
+    finding.unproven("They still reach what another policy allows.");
+    if rules.is_not_shown() {
+        finding.undecided("It may have such a rule already, which the plan hides as unchanged.");
+    }
     finding.fix(
         "allow-egress",
         "Unless you mean that, add an `egress` rule for DNS and for all else that they need",

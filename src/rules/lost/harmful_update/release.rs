@@ -38,6 +38,12 @@ fn was_in_effect(object: &Object, old: &Inputs, name: &str) -> bool {
         && !components.any(|it| old_value(object, old, &format!("{it}.enabled")).is("false"))
 }
 
+/// Whether a value that the new inputs lack is really taken away from the release.
+fn drops_omissions(object: &Object) -> bool {
+    let has_inputs = Inputs::shown(object.desired).is_some_and(|it| !it.is_empty());
+    has_inputs && !object.change.cut && object.is_on("reuse_values") != Some(true)
+}
+
 /// A value that was `true`, and is now `false` or left to the chart.
 struct Switch {
     name: String,
@@ -49,10 +55,10 @@ impl Switch {
         let [old, new] = inputs(object)?;
         // A chart's upgrade can give the switch another name.
         let has_successor = new.names_ending_in(endings).iter().any(|name| old.value_of(name).is_none());
-        let is_whole = Inputs::shown(object.desired).is_some_and(|it| !it.is_empty()) && !object.change.cut;
+        let drops_omissions = drops_omissions(object);
         let names = [&old, &new].into_iter().flat_map(|inputs| inputs.names_ending_in(endings));
         names.filter(|name| was_in_effect(object, &old, name)).find_map(|name| {
-            let is_left_out = new.value_of(&name).is_none() && is_whole && !has_successor;
+            let is_left_out = new.value_of(&name).is_none() && drops_omissions && !has_successor;
             (is_left_out || new.value_of(&name)?.is("false")).then_some(Self { name, is_left_out })
         })
     }
@@ -72,9 +78,10 @@ impl Switch {
 }
 
 pub(super) fn dropped_crds(object: &Object) -> Option<Finding> {
-    let [old, _] = inputs(object)?;
+    let [old, new] = inputs(object)?;
     // With that value, charts have given each CRD the annotation that keeps it.
-    if old_value(object, &old, "crds.keep").is("true") {
+    let are_kept = old_value(object, &old, "crds.keep").is("true");
+    if are_kept || CRD_SWITCHES.iter().any(|name| new.value_of(name).is_some_and(|value| value.is("true"))) {
         return None;
     }
     let effect = format!("Helm deletes the CRDs of {RESOURCE}, and with them every object of those kinds");
@@ -86,7 +93,11 @@ pub(super) fn dropped_crds(object: &Object) -> Option<Finding> {
 
 pub(super) fn dropped_claim(object: &Object) -> Option<Finding> {
     let effect = format!("Helm deletes the volume claim of {RESOURCE}, and most often the data with it");
-    let mut finding = Switch::turned_off(object, &CLAIM_SWITCHES)?.warn(object, &effect)?;
+    let switch = Switch::turned_off(object, &CLAIM_SWITCHES)?;
+    let [old, _] = inputs(object)?;
+    // Helm does not own a claim that the chart only mounts.
+    let given_claim = old_value(object, &old, &format!("{}existingClaim", switch.name.strip_suffix("enabled")?));
+    let mut finding = switch.warn(object, &effect).filter(|_| given_claim.as_str().is_none_or(str::is_empty))?;
     finding.unproven("That is how charts use this value. For a StatefulSet, the server refuses the upgrade instead.");
     finding.fix("keep-claim", "Before you apply, give the claim the annotation `helm.sh/resource-policy: keep`", []);
     Some(finding)
@@ -95,7 +106,9 @@ pub(super) fn dropped_claim(object: &Object) -> Option<Finding> {
 pub(super) fn renamed_by_chart(object: &Object) -> Option<Finding> {
     let [old, new] = inputs(object)?;
     let given = |inputs: &Inputs, name: &str| inputs.value_of(name)?.text().filter(|text| !text.is_empty());
-    let name = NAME_OVERRIDES.iter().find(|name| given(&old, name) != given(&new, name))?;
+    let is_shown =
+        |name: &str| new.value_of(name).map_or_else(|| drops_omissions(object), |value| !value.is_not_shown());
+    let name = NAME_OVERRIDES.iter().find(|name| given(&old, name) != given(&new, name) && is_shown(name))?;
     let summary = format!(
         "With another {}, the chart of {RESOURCE} renames its objects. Helm deletes the old ones, and volumes start empty.",
         code(name)
