@@ -21,4 +21,6 @@ pub(super) const NO_ADDRESS: &[&str] = &[
     "://localhost:8080/",
     "127.0.0.1:80:",
     "[::1]:80:",
+    // Long enough to count in an error that names no resource.
+    "dial tcp 127.0.0.1:80: connect: connection refused",
 ];

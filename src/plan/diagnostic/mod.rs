@@ -104,7 +104,7 @@ impl Diagnostic {
     pub fn starts_like_an_error(&self) -> bool {
         let start = pattern!(concat!(
             r"^(?:[Ee]rror|ERROR|[Ff]ailed to|[Uu]nable to|[Cc]ould not|[Cc]annot|rpc error)\b(?:[^:.]|\.\S)*: \S",
-            r"|^\* (?:module\.\S+|output\.\S+|(?:kubernetes|helm)_\w+\.\S+): \S"
+            r"|^dial tcp \S+: |^\* (?:module\.\S+|output\.\S+|(?:kubernetes|helm)_\w+\.\S+): \S"
         ));
         start.is_match(self.title()) && !self.text.ends_with("error(s) occurred:")
     }

@@ -306,6 +306,9 @@ fn not_in_state(context: &Context, incident: &Incident) -> Finding {
     }
     let title = format!("If it is yours to manage, import it{}", if is_whole { "" } else { "; fill in the capitals" });
     finding.fix("import", title, [context.import(incident.address(), incident.import_id())]);
+    if !finding.fixes.iter().any(|fix| fix.id == "rename") {
+        finding.fix("rename", "If something else manages it, give yours another name", []);
+    }
     if incident.is_from(Family::Manifest) {
         finding.detail(
             "Whoever made it still owns its fields after an import, so your first edit needs `force_conflicts`.",

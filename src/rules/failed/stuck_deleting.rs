@@ -51,11 +51,15 @@ const STATED: Cause = Cause {
 
 const TIMED_OUT: Cause = Cause {
     says: &[&["context deadline exceeded", "timed out waiting", "timeout while waiting"]],
-    when: Some(|incident| incident.activity() == Some(Activity::Destroying) && incident.speaker != Speaker::Transport),
+    when: Some(|incident| {
+        let was_accepted = !matches!(incident.speaker, Speaker::Transport | Speaker::Webhook);
+        incident.activity() == Some(Activity::Destroying) && was_accepted
+    }),
     examples: &[("kubernetes_namespace destroying", "context deadline exceeded")],
     near_misses: &[
         ("kubernetes_namespace", "context deadline exceeded"),
         ("aws_vpc destroying", "context deadline exceeded"),
+        ("kubernetes_secret destroying", "failed calling webhook \"a.test\": context deadline exceeded"),
     ],
     ..STATED
 };

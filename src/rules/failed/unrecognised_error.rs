@@ -3,6 +3,7 @@
 //! Source: none. `diagnose` calls it when every other rule has stayed silent.
 
 use crate::rules::prelude::*;
+use crate::value::pattern;
 
 pub(crate) const RULE: Rule = rule!("unrecognised-error", Scope::Any);
 
@@ -23,6 +24,11 @@ pub(in crate::rules) fn explain(context: &Context, incident: &Incident) -> Findi
     }
     let about = incident.known_address().map_or(String::new(), |address| format!(" It is about {}.", code(address)));
     finding.undecided(format!("{}{about}", who_spoke(incident.speaker)));
+    let request = pattern!(r"(?i)\b(please (?:add|set|use|remove|specify|provide|enable|run) (?:[^.]|\.\S)+)");
+    if let Some(request) = incident.message.capture(request) {
+        let quote = code(hcl::shorten(request.shown(), MAX_INNERMOST_LENGTH));
+        finding.fix("follow-message", format!("The message itself asks for a step: {quote}"), []);
+    }
     let (title, step) = next_step(context, incident);
     finding.fix("next-step", title, step);
     if incident.speaker == Speaker::Cloud {

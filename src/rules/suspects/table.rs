@@ -271,7 +271,10 @@ pub(super) static BY_SHAPE: &[Suspect] = &[
         ..COMMON
     },
     Suspect {
-        fits: |object, change| object.family == Family::Other && is_changed(change) && is_size(change),
+        fits: |object, change| {
+            let is_machine_type = change.path.is("type") && object.change.resource_type.ends_with("pool");
+            object.family == Family::Other && is_changed(change) && (is_size(change) || is_machine_type)
+        },
         cause: NOT_TAKEN,
         others: &[ANOTHER_WRITER, UNSTABLE],
         first_time: &[

@@ -187,8 +187,8 @@ fn a_pasted_create_before_destroy_is_the_first_suspect_for_a_taken_name() {
         let error = "Error: secrets \"a\" already exists";
         paste(format!("lifecycle {{\n  {setting} = true\n}}\n\n{error}\n")).report().fixes("already-exists")
     };
-    assert!(fixes("create_before_destroy").contains("another name"));
-    assert!(!fixes("prevent_destroy").contains("another name"));
+    assert!(fixes("create_before_destroy").contains("If it is being replaced"));
+    assert!(!fixes("prevent_destroy").contains("If it is being replaced"));
 }
 
 #[test]
@@ -639,4 +639,30 @@ fn a_failed_destroy_provisioner_is_not_told_to_wait_for_the_cluster() {
     };
     assert!(said("delete").contains("state rm") && !said("delete").contains("depends_on"));
     assert!(said("apply").contains("depends_on") && !said("apply").contains("state rm"));
+}
+
+#[test]
+fn an_unknown_error_that_asks_for_a_step_gets_that_first() {
+    let first_fix = |detail: &str| {
+        error("cloud_pool.a", "No", detail).report().finding("unrecognised-error")["fixes"][0].to_string()
+    };
+    assert!(first_fix("It is gated. Please add a = 1.2 to it. Thanks").contains("`Please add a = 1.2 to it`"));
+    assert!(first_fix("It is gated. Please report this.").contains("next-step"));
+}
+
+#[test]
+fn a_command_that_the_log_did_not_find_is_the_first_thing_to_mend() {
+    let first_fix = |line: &str| {
+        let text = format!(
+            "null_resource.a (remote-exec): {line}\n\nError: error executing \"/tmp/a.sh\": Process exited with status 1\n"
+        );
+        paste(text).report().finding("invalid-configuration")["fixes"][0]["id"].clone()
+    };
+    assert!(first_fix("a.sh: line 1: helm: command not found") == "install" && first_fix("done") != "install");
+}
+
+#[test]
+fn a_refused_connection_alone_is_an_error() {
+    assert_eq!(paste("dial tcp 127.0.0.1:80: connect: connection refused").report().rules(), ["no-cluster-connection"]);
+    assert_eq!(paste("dial tcp 10.0.0.1:443: i/o timeout").report().0["headline"], "1 failed.");
 }

@@ -602,3 +602,12 @@ fn triggers_have_no_live_object_to_blame() {
     assert!(!details(input.clone(), "forced-attribute").contains("live object"));
     assert!(input.recurring("null_resource.a").report().fixes("forced-attribute").contains("out of its triggers"));
 }
+
+#[test]
+fn only_the_type_of_a_pool_is_a_size_that_may_not_take() {
+    let fixes = |address: &str| {
+        let text = text_plan("~", address, "\n      ~ type = \"small\" -> \"large\"");
+        paste(text.split("Plan: ").next().unwrap()).report().fixes("unexpected-update")
+    };
+    assert!(fixes("cloud_node_pool.a").contains("new object") && !fixes("cloud_record.a").contains("new object"));
+}

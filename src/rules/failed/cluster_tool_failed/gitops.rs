@@ -160,6 +160,52 @@ pub(super) const KUSTOMIZE_RESOURCE: Cause = Cause {
     ..Cause::NEW
 };
 
+const KUSTOMIZATION_PROVIDER: &str = "the errors of kbst/terraform-provider-kustomization";
+
+pub(super) const KUSTOMIZE_NO_ENDPOINT: Cause = Cause {
+    says: &[&["kind: \""], &["create failed: the server could not find the requested resource"]],
+    when: Some(|incident| incident.family.is_none_or(|family| family == Family::Other)),
+    is_distinctive: true,
+    captures: &[("kind", r#"kind: "(\w+)""#)],
+    summary: "The cluster has no place for the `{kind}` that {resource} sends.",
+    candidates: &[
+        "that kind is cluster-wide, and Kustomize gave it the kustomization's `namespace`; or it needs one, and has none.",
+        "its CRD is not established yet, or does not serve that `apiVersion`.",
+    ],
+    check: Some(("kubectl api-resources", "and read that kind's version, and its column NAMESPACED")),
+    fixes: &[
+        Advice("correct-namespace", "Keep cluster-wide objects in a kustomization that sets no `namespace`", &[]),
+        Advice("order-after-crd", "If its namespace is right, apply its CRD first", &[]),
+    ],
+    source: KUSTOMIZATION_PROVIDER,
+    examples: &[(
+        "kustomization_resource",
+        "kind: \"Widget\", namespace: \"a\" name: \"b\": create failed: the server could not find the requested resource",
+    )],
+    near_misses: &[("kustomization_resource", "kind: \"Widget\", name: \"b\": create failed: Unauthorized")],
+    ..Cause::NEW
+};
+
+pub(super) const KUSTOMIZE_NO_KIND: Cause = Cause {
+    says: &[&["timed out waiting for apiVersion: "], &[" to exist"]],
+    is_distinctive: true,
+    captures: &[("kind", r#"kind: "(\w+)""#)],
+    summary: "The provider waited in vain for the cluster to know the kind `{kind}`, which {resource} needs.",
+    candidates: &[
+        "an operator registers that CRD, and does not run yet.",
+        "nothing installs that CRD, or not in that `apiVersion`.",
+    ],
+    check: Some(("kubectl api-resources", "to see whether the cluster has it now")),
+    fixes: &[Advice("order-after-crd", "Install the CRD, or get its operator running, and order this after that", &[])],
+    source: KUSTOMIZATION_PROVIDER,
+    examples: &[(
+        "kustomization_resource",
+        "timed out waiting for apiVersion: \"a/v1\", kind: \"Widget\" to exist: no",
+    )],
+    near_misses: &[("kustomization_resource", "timed out waiting for the namespace to exist")],
+    ..Cause::NEW
+};
+
 pub(super) const KUSTOMIZE_FIELD: Cause = Cause {
     says: &[
         &["Kustomizer Run", "kustomizationBuild", "rendering kustomization", "kustomize render failed"],

@@ -29,6 +29,8 @@ pub(crate) const RULE: Rule = Rule {
         gitops::APPLICATION_UNHEALTHY,
         gitops::KUSTOMIZE_RESOURCE,
         gitops::KUSTOMIZE_FIELD,
+        gitops::KUSTOMIZE_NO_ENDPOINT,
+        gitops::KUSTOMIZE_NO_KIND,
         gitops::FLUX_CANNOT_FETCH,
         gitops::KUSTOMIZE_NO_JSON,
         gitops::ARGOCD_NO_CLIENT,

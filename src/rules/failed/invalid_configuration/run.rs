@@ -148,6 +148,14 @@ fn quote_last_output(context: &Context, incident: &Incident, finding: &mut Findi
             code(hcl::shorten(&last.join(" "), MAX_OUTPUT_LENGTH))
         ));
     }
+    if last.iter().any(|line| line.ends_with("command not found")) {
+        finding.fix(
+            "install",
+            "Its log says that a command was not found. Install that where it runs, or mend `PATH`",
+            [],
+        );
+        finding.put_fix_first("install");
+    }
     if incident.message.says_any(&["403", "ermission", "orbidden", "AccessDenied"]) {
         finding.detail("That reads like a refusal. The command has its own login, and none of a provider's.");
     } else if is_destroy_command(incident) {
