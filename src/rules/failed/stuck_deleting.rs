@@ -52,7 +52,7 @@ const STATED: Cause = Cause {
 const TIMED_OUT: Cause = Cause {
     says: &[&["context deadline exceeded", "timed out waiting", "timeout while waiting"]],
     when: Some(|incident| {
-        let was_accepted = !matches!(incident.speaker, Speaker::Transport | Speaker::Webhook);
+        let was_accepted = incident.speaker != Speaker::Transport && !incident.message.says("failed calling webhook");
         incident.activity() == Some(Activity::Destroying) && was_accepted
     }),
     examples: &[("kubernetes_namespace destroying", "context deadline exceeded")],
