@@ -30,8 +30,9 @@ fn check(_: &Context, object: &Object) -> Vec<Finding> {
     finding.cite_differences(differences.iter().copied(), "live value → your value");
     let has_other_owner = writers::name(&mut finding, object, &Vec::from_iter(differences.iter().map(|it| &it.path)));
     let is_free = object.has_known_writers() && !has_other_owner;
-    let is_addition = |it: &&&Difference| it.kind == DeltaKind::Removed;
-    if let Some(added) = differences.iter().find(is_addition).filter(|_| !is_free) {
+    // What the plan removes, the cluster has added.
+    let added = differences.iter().find(|it| it.kind == DeltaKind::Removed);
+    if let Some(added) = added.filter(|_| !is_free) {
         fail_to_remove(added, &mut finding);
     } else if is_free || object.respects_owners() == Some(false) {
         finding.link("the change is undone");

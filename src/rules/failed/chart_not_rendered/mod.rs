@@ -2,14 +2,15 @@
 //!
 //! Source: `pkg/strvals`, `pkg/engine`, `pkg/chartutil` and `pkg/action` in helm/helm.
 
-mod predicted;
+mod planned_set;
+mod planned_values;
 mod templates;
 mod values;
 
 use crate::rules::prelude::*;
 
 pub(crate) const RULE: Rule = Rule {
-    on_change: Some(predicted::check),
+    on_change: Some(|_, object| [planned_set::check(object), planned_values::check(object)].concat()),
     causes: &Cause::list([
         KUBERNETES_VERSION,
         ASSUMED_VERSION,

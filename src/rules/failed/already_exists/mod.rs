@@ -1,0 +1,94 @@
+//! Terraform only creates what is not in its state, and a create fails when the name is taken.
+//!
+//! Source: `manifest/provider/apply.go` in hashicorp/terraform-provider-kubernetes, and `pkg/action/validate.go` in
+//! helm/helm.
+
+mod refused;
+mod worded;
+
+use crate::object::Sameness;
+use crate::provider::OnExisting;
+use crate::rules::moves;
+use crate::rules::prelude::*;
+
+pub(crate) const RULE: Rule = Rule {
+    on_change: Some(predict),
+    on_error: Some(refused::check),
+    causes: &Cause::list([
+        worded::IN_CHART,
+        worded::MADE_MEANWHILE,
+        worded::IN_OTHER_RELEASE,
+        worded::AWS_AUTH,
+        worded::DEFAULT_ACCOUNT,
+        worded::OWN_NAMESPACE,
+        worded::OF_PLATFORM,
+        worded::ALREADY_MANAGED,
+        worded::NAMESPACE_IN_CHART,
+    ]),
+    ..rule!("already-exists", Scope::Any)
+};
+
+const OLD_KEEPS_NAME: &str = "because the old object is kept, and still has the name";
+
+/// With `destroy = false` a replacement forgets the old object, which keeps its name.
+fn predict(context: &Context, object: &Object) -> Vec<Finding> {
+    if object.change.action == Action::Create {
+        return Vec::from_iter(only_forgotten(context, object).or_else(|| taken_name(context, object)));
+    }
+    let keeps_old = object.change.action == Action::Replace && object.change.keeps_old;
+    if !keeps_old
+        || object.sameness() == Sameness::Different
+        || matches!(object.on_existing(), OnExisting::Overwrites(_))
+    {
+        return Vec::new();
+    }
+    let mut finding =
+        Finding::about(object, Outcome::WillFail, format!("Creating {RESOURCE} will fail, {OLD_KEEPS_NAME}."));
+    if object.sameness() != Sameness::Same {
+        finding.unproven(
+            "That holds if the new object turns out to have the same identity, which the paste does not prove.",
+        );
+    }
+    finding.link("the create fails: it already exists");
+    finding.cite_action(object, "the old object stays");
+    finding.fix("rename", "Give the new object another name", []);
+    vec![finding]
+}
+
+/// A `removed` block keeps the object, so its successor needs an `import` block too.
+fn only_forgotten(context: &Context, object: &Object) -> Option<Finding> {
+    let old = moves::twin(object, context.with_action(Action::Forget))
+        .filter(|_| object.on_existing() == OnExisting::Fails)?;
+    let summary = format!(
+        "Creating {RESOURCE} will fail, because {} leaves that same object in the cluster.",
+        code(old.address())
+    );
+    let mut finding = Finding::about(object, Outcome::WillFail, summary);
+    finding.unproven("That holds if both use the same cluster.");
+    finding.cite_action(old, "the object stays");
+    finding.cite_action(object, "the create");
+    let import = context.import(object.address(), object.family.adapter().import_id(&object.identity));
+    finding.fix("import", "Import it at the new address", [import]);
+    Some(finding)
+}
+
+fn taken_name(context: &Context, object: &Object) -> Option<Finding> {
+    let live = object.in_cluster.filter(|it| !it.is_guessed)?.live;
+    if object.on_existing() != OnExisting::Fails || context.is_successor(object) {
+        return None;
+    }
+    let summary = format!("Creating {RESOURCE} will fail, because the cluster has that object already.");
+    let mut finding = Finding::about(object, Outcome::WillFail, summary);
+    finding
+        .unproven("That holds if the live object is from the cluster that the provider talks to, and is still there.");
+    let managers = advice::unique(live.writers.iter().map(|writer| &writer.manager));
+    finding.details.extend((!managers.is_empty()).then(|| format!("It was written by {}.", listed(managers))));
+    finding.link("the object is not in the state");
+    finding.link("the create fails: it already exists");
+    finding.cite_action(object, "the create");
+    let name = live.value.dig("metadata.name");
+    finding.cite_live(live, name.line, format!("name: {}", name.text()?));
+    let import = context.import(object.address(), object.family.adapter().import_id(&object.identity));
+    finding.fix("import", "If it is yours to manage, import it", [import]);
+    Some(finding)
+}
