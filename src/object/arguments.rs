@@ -75,7 +75,7 @@ impl Object<'_> {
         self.block.map(|block| block.enabled(name).is_some())
     }
 
-    /// The same of the planned side.
+    /// Whether a boolean argument is true in the plan. `None` if the paste hides it.
     pub fn is_on(&self, name: &str) -> Option<bool> {
         self.is_set(&self.change.after, name)
     }

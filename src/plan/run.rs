@@ -83,7 +83,7 @@ pub(crate) enum JsonFault {
 }
 
 impl Run {
-    /// Terraform warns of that.
+    /// Whether it was planned with `-target`, which shows only in a warning.
     pub fn is_targeted(&self) -> bool {
         self.diagnostics.iter().any(|warning| warning.title() == "Resource targeting is in effect")
     }

@@ -11,7 +11,7 @@ const MAX_SEARCHED_BLOCKS: usize = 1000;
 
 /// What two such resources have in common.
 #[derive(PartialEq, Eq, Hash)]
-struct Claim {
+struct ObjectKey {
     /// Two modules can serve two clusters.
     module: String,
     /// The kind with its group, or else the resource type.
@@ -22,7 +22,7 @@ struct Claim {
     patch: [Option<Guarded>; 5],
 }
 
-impl Claim {
+impl ObjectKey {
     fn of(address: &Address, identity: &Identity, argument: impl Fn(&str) -> Option<Guarded>) -> Option<Self> {
         let family = Family::of(&address.resource_type);
         let is_patch = typed::patched_part(&address.resource_type).is_some();
@@ -53,10 +53,10 @@ pub(super) fn pair_up(context: &Context) -> HashMap<usize, usize> {
     let (mut first, mut pairs) = (HashMap::new(), HashMap::new());
     for object in context.with_action(Action::Update).chain(context.with_action(Action::Create)) {
         let Some(address) = object.change.address.as_ref().filter(|_| !may_share(object)) else { continue };
-        let Some(claim) = Claim::of(address, &object.identity, |name| object.desired.get(name).text()) else {
+        let Some(key) = ObjectKey::of(address, &object.identity, |name| object.desired.get(name).text()) else {
             continue;
         };
-        match first.entry(claim) {
+        match first.entry(key) {
             Entry::Occupied(earlier) => pairs.extend([(object.index, *earlier.get()), (*earlier.get(), object.index)]),
             Entry::Vacant(place) => _ = place.insert(object.index),
         }
@@ -73,18 +73,18 @@ fn may_share(object: &Object) -> bool {
 
 /// Another block of the pasted HCL that names the same object as `block`, through the same provider.
 pub(super) fn other_block<'a>(context: &Context<'a>, block: &Block) -> Option<&'a Block> {
-    let claim = |block: &Block| {
+    let key_of = |block: &Block| {
         let address = block.address().filter(|address| !address.local_block().starts_with("data."))?;
         let argument = |keys: &str| block.literal_at(keys);
         let identity = Family::of(&address.resource_type).adapter().identity(&address.resource_type, &argument);
-        Claim::of(&address, &identity.or(Identity::default()), argument)
+        ObjectKey::of(&address, &identity.or(Identity::default()), argument)
     };
-    let own = claim(block)?;
+    let own = key_of(block)?;
     let name = &block.find("name")?.value;
     let has_that_name =
         |other: &&Block| other.name != block.name && other.find("name").is_some_and(|it| it.value == *name);
     let mut namesakes = context.visible_blocks().take(MAX_SEARCHED_BLOCKS).filter(has_that_name).take(MAX_PER_RULE);
-    namesakes.find(|other| claim(other).as_ref() == Some(&own) && has_same_provider(block, other))
+    namesakes.find(|other| key_of(other).as_ref() == Some(&own) && has_same_provider(block, other))
 }
 
 /// Whether both name the same configuration of their provider, or both take the default one.

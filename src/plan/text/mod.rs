@@ -56,13 +56,13 @@ pub(super) fn read(lines: &[Line], start: usize, budget: &mut Budget) -> Option<
     let opener = lines.get(next).and_then(|line| Opener::parse(line.trimmed()));
     let opener = opener.filter(|opener| opener.action.is_some() || next > start);
     let is_lenient = budget.takes_any_diff || next > start || leads_to_plan_line(&lines[next..]);
-    let is_abridged = next > start && is_context_of_diff(&lines[next..]);
+    let is_abridged = || next > start && is_context_of_diff(&lines[next..]);
     let mut body = Body::new(lines, next, budget);
     if let Some(opener) = opener {
         let rest = opener.rest;
         opener.fill(&mut change);
         body.read_resource(&mut change, rest);
-    } else if is_abridged || lines.get(next).is_some_and(|line| starts_fragment(line.trimmed(), is_lenient)) {
+    } else if is_abridged() || lines.get(next).is_some_and(|line| starts_fragment(line.trimmed(), is_lenient)) {
         body.read_fragment(&mut change);
     } else if next == start {
         return None;

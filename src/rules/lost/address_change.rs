@@ -39,10 +39,12 @@ fn check(context: &Context, old: &Object) -> Vec<Finding> {
     let purpose = "and check that it is the object that the new block describes";
     finding.check = Some(context.check_with_terraform(&["state", "show", &from.text], purpose));
 
-    let steps =
-        [context.forget(from.clone()), context.import(to.clone(), new.family.adapter().import_id(&new.identity))];
     if from.resource_type == to.resource_type && changes_api_version(old, new) {
-        finding.fix("remove-and-import", "Forget it at the old address, and import it in its new version", steps);
+        finding.fix(
+            "remove-and-import",
+            "Forget it at the old address, and import it in its new version",
+            forget_and_import(context, old, new),
+        );
         finding.dead_end("moved", "A `moved` block", "Its `apiVersion` changes too, so it would still be replaced.");
     } else if from.resource_type == to.resource_type {
         finding.fix("moved", moved_title(old, new), [context.move_to(from, to)]);
@@ -54,10 +56,14 @@ fn check(context: &Context, old: &Object) -> Vec<Finding> {
             ""
         };
         let title = format!("Forget it at the old address, and import it at the new one{also}");
-        finding.fix("remove-and-import", title, steps.into_iter().chain(hand_over));
+        finding.fix("remove-and-import", title, forget_and_import(context, old, new).into_iter().chain(hand_over));
         finding.dead_end("moved", "A `moved` block", "These providers cannot move an object between resource types.");
     }
     vec![finding]
+}
+
+fn forget_and_import(context: &Context, old: &Object, new: &Object) -> [Edit; 2] {
+    [context.forget(old.address()), context.import(new.address(), new.family.adapter().import_id(&new.identity))]
 }
 
 fn changes_api_version(old: &Object, new: &Object) -> bool {

@@ -50,9 +50,12 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
 /// A text plan hides an input that does not change, so such values are as likely from there as set by hand.
 fn mention_other_values(object: &Object, finding: &mut Finding) {
     let hides_inputs = Inputs::all(object.desired, object.block).is_none() && !looks_imported(object.change);
+    if !hides_inputs {
+        return;
+    }
     let Some((old, new)) = Inputs::shown(object.stored).zip(Inputs::shown(object.desired)) else { return };
     let others = only_in_release(object, &old, &new);
-    if hides_inputs && !others.is_empty() {
+    if !others.is_empty() {
         finding.detail(format!(
             "The release also has {}. Unless a `set` or `values` that the plan hides gives that, someone set it with \
              `helm upgrade`, and the apply takes it away.",

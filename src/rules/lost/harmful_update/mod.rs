@@ -13,21 +13,11 @@ fn check(_: &Context, object: &Object) -> Vec<Finding> {
     if !object.is_update() {
         return Vec::new();
     }
-    [
-        lost_address,
-        opened_rule,
-        closed_egress,
-        crossed::ports,
-        crossed::containers,
-        dropped_replicas,
-        release::dropped_crds,
-        release::dropped_claim,
-        release::renamed_by_chart,
-        renamed_in_place,
-    ]
-    .into_iter()
-    .filter_map(|find| find(object))
-    .collect()
+    [lost_address, opened_rule, closed_egress, crossed::ports, crossed::containers, dropped_replicas, renamed_in_place]
+        .into_iter()
+        .filter_map(|find| find(object))
+        .chain(release::check(object))
+        .collect()
 }
 
 fn warning(object: &Object, difference: &Difference, summary: String) -> Finding {

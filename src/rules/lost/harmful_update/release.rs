@@ -12,6 +12,11 @@ const CRD_SWITCHES: [&str; 4] = ["installCRDs", "crds.enabled", "crds.install", 
 const CLAIM_SWITCHES: [&str; 2] = ["persistence.enabled", "persistentVolume.enabled"];
 const NAME_OVERRIDES: [&str; 2] = ["fullnameOverride", "nameOverride"];
 
+pub(super) fn check(object: &Object) -> Vec<Finding> {
+    let Some([old, new]) = inputs(object) else { return Vec::new() };
+    [dropped_crds, dropped_claim, renamed_by_chart].into_iter().filter_map(|find| find(object, &old, &new)).collect()
+}
+
 /// The old and the new inputs of a release, unless an import or an unknown value hides what changes.
 fn inputs(object: &Object) -> Option<[Inputs; 2]> {
     let is_unknown = || ["values", "set"].iter().any(|key| object.desired.get(key).any(&Value::is_unknown));
@@ -51,13 +56,12 @@ struct Switch {
 }
 
 impl Switch {
-    fn turned_off(object: &Object, endings: &[&str]) -> Option<Self> {
-        let [old, new] = inputs(object)?;
+    fn turned_off(object: &Object, old: &Inputs, new: &Inputs, endings: &[&str]) -> Option<Self> {
         // A chart's upgrade can give the switch another name.
         let has_successor = new.names_ending_in(endings).iter().any(|name| old.value_of(name).is_none());
         let drops_omissions = drops_omissions(object);
-        let names = [&old, &new].into_iter().flat_map(|inputs| inputs.names_ending_in(endings));
-        names.filter(|name| was_in_effect(object, &old, name)).find_map(|name| {
+        let names = [old, new].into_iter().flat_map(|inputs| inputs.names_ending_in(endings));
+        names.filter(|name| was_in_effect(object, old, name)).find_map(|name| {
             let is_left_out = new.value_of(&name).is_none() && drops_omissions && !has_successor;
             (is_left_out || new.value_of(&name)?.is("false")).then_some(Self { name, is_left_out })
         })
@@ -77,38 +81,35 @@ impl Switch {
     }
 }
 
-pub(super) fn dropped_crds(object: &Object) -> Option<Finding> {
-    let [old, new] = inputs(object)?;
+fn dropped_crds(object: &Object, old: &Inputs, new: &Inputs) -> Option<Finding> {
     // With that value, charts have given each CRD the annotation that keeps it.
-    let are_kept = old_value(object, &old, "crds.keep").is("true");
+    let are_kept = old_value(object, old, "crds.keep").is("true");
     if are_kept || CRD_SWITCHES.iter().any(|name| new.value_of(name).is_some_and(|value| value.is("true"))) {
         return None;
     }
     let effect = format!("Helm deletes the CRDs of {RESOURCE}, and with them every object of those kinds");
-    let mut finding = Switch::turned_off(object, &CRD_SWITCHES)?.warn(object, &effect)?;
+    let mut finding = Switch::turned_off(object, old, new, &CRD_SWITCHES)?.warn(object, &effect)?;
     finding.unproven("They stay if another value turns them on, or if they have `helm.sh/resource-policy: keep`.");
     finding.fix("keep-crds", "Before you apply, give each of them the annotation `helm.sh/resource-policy: keep`", []);
     Some(finding)
 }
 
-pub(super) fn dropped_claim(object: &Object) -> Option<Finding> {
+fn dropped_claim(object: &Object, old: &Inputs, new: &Inputs) -> Option<Finding> {
     let effect = format!("Helm deletes the volume claim of {RESOURCE}, and most often the data with it");
-    let switch = Switch::turned_off(object, &CLAIM_SWITCHES)?;
-    let [old, _] = inputs(object)?;
+    let switch = Switch::turned_off(object, old, new, &CLAIM_SWITCHES)?;
     // Helm does not own a claim that the chart only mounts.
-    let given_claim = old_value(object, &old, &format!("{}existingClaim", switch.name.strip_suffix("enabled")?));
+    let given_claim = old_value(object, old, &format!("{}existingClaim", switch.name.strip_suffix("enabled")?));
     let mut finding = switch.warn(object, &effect).filter(|_| given_claim.as_str().is_none_or(str::is_empty))?;
     finding.unproven("That is how charts use this value. For a StatefulSet, the server refuses the upgrade instead.");
     finding.fix("keep-claim", "Before you apply, give the claim the annotation `helm.sh/resource-policy: keep`", []);
     Some(finding)
 }
 
-pub(super) fn renamed_by_chart(object: &Object) -> Option<Finding> {
-    let [old, new] = inputs(object)?;
+fn renamed_by_chart(object: &Object, old: &Inputs, new: &Inputs) -> Option<Finding> {
     let given = |inputs: &Inputs, name: &str| inputs.value_of(name)?.text().filter(|text| !text.is_empty());
     let is_shown =
         |name: &str| new.value_of(name).map_or_else(|| drops_omissions(object), |value| !value.is_not_shown());
-    let name = NAME_OVERRIDES.iter().find(|name| given(&old, name) != given(&new, name) && is_shown(name))?;
+    let name = NAME_OVERRIDES.iter().find(|name| given(old, name) != given(new, name) && is_shown(name))?;
     let summary = format!(
         "With another {}, the chart of {RESOURCE} renames its objects. Helm deletes the old ones, and volumes start empty.",
         code(name)
