@@ -42,8 +42,12 @@ fn predict(_: &Context, object: &Object) -> Vec<Finding> {
     if object.respects_owners().is_none() {
         finding.unproven("That holds unless `force_conflicts` is set, which the paste hides.");
     }
-    let removals = paths.iter().map(|path| Edit::remove_field(object.address(), path));
-    finding.fix("drop-field", "If the other manager should own it, drop the field from your configuration", removals);
+    if paths.iter().any(|path| is_required(Some(object), path)) {
+        offer_live_value(&mut finding);
+    } else {
+        let title = "If the other manager should own it, drop the field from your configuration";
+        finding.fix("drop-field", title, paths.iter().map(|path| Edit::remove_field(object.address(), path)));
+    }
     let force = match object.family {
         Family::Kubectl => Edit::set_argument(object.address(), "force_conflicts", "true"),
         _ => Edit::ForceConflicts { address: object.address() },
@@ -113,26 +117,23 @@ fn error(context: &Context, incident: &Incident) -> Vec<Finding> {
         );
         let title = "Write the live value of the whole schemaless field into your manifest, with all its keys";
         finding.fix("write-live-value", title, []);
+    } else if !managers.is_empty() && managers.iter().all(|manager| manager.starts_with("kubectl-")) {
+        settle_edit_by_hand(incident, paths, &mut finding);
     } else {
         share_or_take(incident, paths, &mut finding);
-        if !managers.is_empty() && managers.iter().all(|manager| manager.starts_with("kubectl-")) {
-            settle_edit_by_hand(incident, &mut finding);
-        }
     }
     vec![finding]
 }
 
 /// kubectl names its manager after the command, such as `kubectl-edit`. No controller will write the field again.
-fn settle_edit_by_hand(incident: &Incident, finding: &mut Finding) {
+fn settle_edit_by_hand(incident: &Incident, paths: &[Path], finding: &mut Finding) {
     finding.detail("That manager is kubectl, so a person or a script set the field.");
-    if let Some((argument, _)) = force(incident) {
-        let title = format!("If your value is the right one, set `{argument}` for one apply. It overwrites that edit");
-        finding.retitle_fix("force-conflicts", &title);
-    }
-    finding.fixes.retain(|fix| fix.id != "write-live-value");
     finding.fix("write-live-value", "To keep that edit, write the live value into your configuration", []);
-    finding.put_fix_first("force-conflicts");
-    finding.put_fix_first("write-live-value");
+    if let Some((argument, edit)) = force(incident) {
+        let title = format!("If your value is the right one, set `{argument}` for one apply. It overwrites that edit");
+        finding.fix("force-conflicts", title, [edit]);
+    }
+    offer_to_share(incident, paths, finding);
 }
 
 fn take_from_own_manager(incident: &Incident, when: &str, finding: &mut Finding) {
@@ -146,6 +147,21 @@ fn take_from_own_manager(incident: &Incident, when: &str, finding: &mut Finding)
 }
 
 fn share_or_take(incident: &Incident, paths: &[Path], finding: &mut Finding) {
+    if paths.iter().any(|path| is_required(incident.planned, path)) {
+        offer_live_value(finding);
+    }
+    offer_to_share(incident, paths, finding);
+    if let Some((argument, edit)) = force(incident) {
+        let title = format!(
+            "Only if Terraform should own it: set `{argument}`, which overwrites the other manager's value on \
+             every apply"
+        );
+        finding.fix("force-conflicts", title, [edit]);
+    }
+}
+
+/// The ways to leave the fields to the other manager.
+fn offer_to_share(incident: &Incident, paths: &[Path], finding: &mut Finding) {
     // For an atomic list the server names the list, while the difference may be in a schemaless part of it.
     let is_single_value = |path: &&Path| match incident.planned {
         Some(object) => !object.live.at(path).is_container(),
@@ -159,11 +175,7 @@ fn share_or_take(incident: &Incident, paths: &[Path], finding: &mut Finding) {
     }
     let has_same_paths = incident.family.is_some_and(Family::has_manifest);
     let removable = paths.iter().filter(is_single_value).filter(|_| has_same_paths);
-    if paths.iter().any(|path| path.last_key() == Some("image")) {
-        let title = "If the other manager's image is the right one, write that. Without one, the object could never be \
-                     created again";
-        finding.fix("write-live-value", title, []);
-    } else {
+    if !paths.iter().any(|path| is_required(incident.planned, path)) {
         let title =
             "If the other manager should own it, drop the field from your configuration, or write its live value";
         finding.fix("drop-field", title, removable.map(|path| Edit::remove_field(incident.address(), path)));
@@ -179,13 +191,19 @@ fn share_or_take(incident: &Incident, paths: &[Path], finding: &mut Finding) {
         );
         advice::warn_of_map_keys(incident.planned, &paths[0], finding);
     }
-    if let Some((argument, edit)) = force(incident) {
-        let title = format!(
-            "Only if Terraform should own it: set `{argument}`, which overwrites the other manager's value on \
-             every apply"
-        );
-        finding.fix("force-conflicts", title, [edit]);
-    }
+}
+
+/// Whether the object could not be created without the field. No schema says that of a container's image.
+fn is_required(object: Option<&Object>, path: &Path) -> bool {
+    let Some(name) = path.last().and_then(Step::key) else { return false };
+    let holder = object.and_then(Object::any_schema).and_then(|root| root.at(&path.parent()));
+    name == "image" || holder.is_some_and(|holder| holder.keyword("required").strings().any(|it| it == name))
+}
+
+fn offer_live_value(finding: &mut Finding) {
+    let title = "If the other manager's value is the right one, write that. Without the field, the object could never \
+                 be created again";
+    finding.fix("write-live-value", title, []);
 }
 
 /// A plural that is no count and no class.

@@ -49,20 +49,21 @@ fn schemaless_null(object: &Object) -> Option<Finding> {
     if !object.change.writes() || !object.desired.any(&Value::is_null) {
         return None;
     }
-    let mut found = None;
-    object.desired.walk(&mut Path::default(), &mut |path, value| {
-        let is_new = || !object.is_update() || !object.stored.at(path).is_null();
-        if value.is_null() && path.last_key().is_some() && object.planned.at(path).is_null() && is_new() {
-            found.get_or_insert((path.clone(), value.line));
-        }
-        found.is_none()
-    });
     // On an update, an unset field that has a schema is a null in `object` too.
     let is_schemaless = |path: &Path| match object.schema() {
         Some(root) => root.is_dynamic_along(&path.parent()),
         None => !object.is_update() && object.builtin.is_empty() && path.first_key() != Some("metadata"),
     };
-    let (path, line) = found.filter(|(path, _)| is_schemaless(path))?;
+    let is_new = |path: &Path| !object.is_update() || !object.stored.at(path).is_null();
+    let mut found = None;
+    object.desired.walk(&mut Path::default(), &mut |path, value| {
+        let is_planned_null = value.is_null() && path.last_key().is_some() && object.planned.at(path).is_null();
+        if is_planned_null && is_new(path) && is_schemaless(path) {
+            found.get_or_insert((path.clone(), value.line));
+        }
+        found.is_none()
+    });
+    let (path, line) = found?;
     let summary =
         format!("Applying {RESOURCE} will fail, because {} is null in a field without a schema.", code(&path));
     let mut finding = Finding::about(object, Outcome::WillFail, summary);

@@ -364,3 +364,27 @@ fn resources_that_can_share_a_name_are_left_alone() {
     };
     check("shared-object", applied(false), &[], [applied(true)]);
 }
+
+#[test]
+fn a_typed_null_does_not_hide_a_schemaless_one() {
+    let crd = widget_crd(json!({"a": {"type": "string"}, "config": {"x-kubernetes-preserve-unknown-fields": true}}));
+    let create = manifest("create", json!(null), widget(json!({"a": null, "config": {"b": null}})));
+    check("explicit-null", plan([create]).crd(crd), &["spec.config.b"], []);
+}
+
+#[test]
+fn a_conflict_over_a_required_field_never_advises_to_drop_it() {
+    let fixes = |required: Value| {
+        let crd = json!({"type": "object", "required": required, "properties": {"size": {"type": "integer"}}});
+        let edit = text_plan(
+            "~",
+            "kubernetes_manifest.w",
+            "\n      ~ manifest = {\n            kind = \"Widget\"\n          ~ spec = {\n              ~ size = 1 -> 2\n            }\n        }",
+        );
+        let detail = "Apply failed with 1 conflict: conflict with \"scaler\" using example.com/v1: .spec.size";
+        let refusal = error("kubernetes_manifest.w", "There was a field manager conflict", detail).paste;
+        let report = paste(format!("{edit}\n{refusal}")).crd(widget_crd_with(crd)).report();
+        report.finding("field-manager-conflict")["fixes"][0]["id"].clone()
+    };
+    assert_eq!([fixes(json!(["size"])), fixes(json!([]))], ["write-live-value", "drop-field"]);
+}

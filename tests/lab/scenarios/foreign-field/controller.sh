@@ -1,1 +1,1 @@
-kubectl patch queue orders --type=merge --field-manager=autoscaler -p '{"spec":{"partitions":7}}'
+kubectl patch queue orders --type=merge --field-manager=operator -p '{"spec":{"tier":"gold"}}'

@@ -5,6 +5,7 @@ resource "kubernetes_manifest" "orders" {
     metadata   = { name = "orders", namespace = "default" }
     spec = {
       partitions = 3
+      tier       = "silver"
     }
   }
 }
