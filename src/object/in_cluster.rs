@@ -60,9 +60,9 @@ impl<'a> Object<'a> {
         if index.all.is_empty() || matches!(self.family, Family::Helm | Family::Other) {
             return;
         }
-        let name = self.stored_identity.name.as_deref().map(str::to_owned).or_else(|| self.name_in_id());
+        let name = self.stored_identity.name.clone().or_else(|| self.name_in_id());
         let mut fitting = match &name {
-            Some(name) => index.by_name.get(name.as_str()).cloned().unwrap_or_default(),
+            Some(name) => index.by_name.get(&**name).cloned().unwrap_or_default(),
             None => self.with_shown_values(index).unwrap_or_default(),
         };
         fitting.retain(|position| self.may_be(&index.all[*position], name.is_some()));

@@ -88,12 +88,12 @@ impl Loss {
         if let Some((_, held)) = CLOUD_RESOURCES.into_iter().find(|(endings, _)| is_that_type(endings)) {
             return Self::Described(held);
         }
-        // An error names the kind alone.
-        let is_known_kind = || identity.kind.as_deref().and_then(|kind| builtin::named(None, kind)).map(|_| true);
-        match identity.api_version.as_deref().map(builtin::is_builtin_api).or_else(is_known_kind) {
-            Some(true) if identity.kind.is_some() => Self::Object,
-            Some(false) => Self::CustomResource,
-            Some(true) | None => Self::Unknown,
+        match (identity.api_version.as_deref(), identity.kind.as_deref()) {
+            (Some(api_version), _) if !builtin::is_builtin_api(api_version) => Self::CustomResource,
+            (Some(_), Some(_)) => Self::Object,
+            // An error names the kind alone.
+            (None, Some(kind)) if builtin::named(None, kind).is_some() => Self::Object,
+            _ => Self::Unknown,
         }
     }
 }

@@ -123,9 +123,9 @@ impl<'a> Object<'a> {
     }
 
     /// A text plan hides an unchanged name, but not the `id` of a typed resource, which ends in it.
-    pub fn name_in_id(&self) -> Option<String> {
-        let id = self.change.before.get("id").text().filter(|id| self.family == Family::Typed && !id.contains('='))?;
-        id.shown().rsplit('/').next().map(str::to_owned)
+    pub fn name_in_id(&self) -> Option<Guarded> {
+        let id = self.change.before.get("id").text().filter(|_| self.family == Family::Typed)?;
+        self.family.adapter().identity_in_id(&id)?.name
     }
 
     /// For fixes. A fragment has a placeholder.
@@ -166,7 +166,7 @@ impl<'a> Object<'a> {
         let part = |key: &str| {
             id.as_ref()?.derive(|id| id.split(',').find_map(|part| part.strip_prefix(key)).map(str::to_owned))
         };
-        let name = part("name=").or_else(|| self.name_in_id().map(Into::into));
+        let name = part("name=").or_else(|| self.name_in_id());
         let namespace =
             part("kind=").map_or(Namespace::NotShown, |_| part("namespace=").map_or(Namespace::None, Namespace::Named));
         let holder = self.change.resource_type.strip_suffix("_data").and_then(typed::kind_of).map(Into::into);

@@ -133,7 +133,7 @@ impl Resource {
             importing: change.importing,
             kind: object.identity.kind.as_ref().map(ToString::to_string),
             likely_kind: object.likely_kind().map(str::to_owned),
-            name: identity.name.as_ref().map(ToString::to_string).or_else(|| object.name_in_id()),
+            name: identity.name.clone().or_else(|| object.name_in_id()).map(|name| name.to_string()),
             namespace: identity.namespace.name().map(ToString::to_string),
             can_lose_data: object.is_destroyed() && object.holds_data(),
             gist: gist::of(object, &ordered),

@@ -6,10 +6,10 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Quoter, Report, ReportedFinding, Resource, Severity};
-use crate::finding::{Outcome, Placed, Target};
+use crate::finding::{Confidence, Outcome, Placed, Summary, Target};
 use crate::plan::{Action, Address, Change, Input};
 use crate::rules::Context;
-use crate::value::Order;
+use crate::value::{Order, Path};
 
 /// Everything that is said about one resource, or about several of one kind that share the same findings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -135,41 +135,61 @@ fn new_story(target: &Target, input: &Input, resource: Option<usize>) -> Story {
     Story { own, outcome: Outcome::Fine, alike: Vec::new() }
 }
 
-/// Folds each story into the first that has the same kind and findings, and puts the loss of data on top.
-/// The kind does not count for a cause that fails any alike, if the same is said of both.
+/// Folds each story into the first that is alike, and puts the loss of data on top.
 pub(super) fn group(stories: Vec<Story>, findings: &Findings, resources: &[Resource]) -> Vec<Story> {
-    let likeness = |&index: &usize| {
-        let Placed { rule, finding, .. } = findings.get(index);
-        (*rule, &finding.summary, &finding.paths, finding.confidence())
-    };
-    let wording = |&index: &usize| {
-        let finding = &findings.get(index).finding;
-        (&finding.details, Vec::from_iter(finding.fixes.iter().map(|fix| &fix.title)))
-    };
     let resource = |story: &Story| story.own.resource.map(|index| &resources[index]);
-    let can_lose_data = |story: &Story| resource(story).is_some_and(|resource| resource.can_lose_data);
-    let (grave, others): (Vec<_>, Vec<_>) = stories.into_iter().partition(can_lose_data);
+    let (grave, others): (Vec<_>, Vec<_>) =
+        stories.into_iter().partition(|story| resource(story).is_some_and(|resource| resource.can_lose_data));
     let mut groups: Vec<Story> = Vec::new();
-    let (mut by_kind, mut by_wording) = (HashMap::new(), HashMap::new());
+    let mut positions = HashMap::new();
     for story in grave.into_iter().chain(others) {
-        let resource_type = story.own.address.as_deref().and_then(Address::parse).map(|it| it.resource_type);
-        let is_of_any_type = story.own.findings.iter().all(|&index| findings.get(index).finding.is_of_any_type);
-        let may_join_others = is_of_any_type && story.own.resource.is_none() && resource_type.is_some();
-        let kind = (
-            resource_type,
-            resource(&story).map(|resource| (&resource.kind, &resource.likely_kind)),
-            can_lose_data(&story),
-        );
-        let shared: Vec<_> = story.own.findings.iter().map(likeness).collect();
-        let said = may_join_others.then(|| (shared.clone(), Vec::from_iter(story.own.findings.iter().map(wording))));
-        let next = groups.len();
-        let of_other_type = || said.map_or(next, |said| *by_wording.entry(said).or_insert(next));
-        let position =
-            if shared.is_empty() { next } else { *by_kind.entry((kind, shared)).or_insert_with(of_other_type) };
+        let keys = likenesses(&story, resource(&story), findings);
+        let position = keys.iter().find_map(|key| positions.get(key).copied()).unwrap_or(groups.len());
+        keys.into_iter().for_each(|key| _ = positions.entry(key).or_insert(position));
         match groups.get_mut(position) {
             Some(group) => group.alike.push(story.own),
             None => groups.push(story),
         }
     }
     groups
+}
+
+/// The rule of each finding, and what it concludes.
+type Conclusions<'f> = Vec<(&'static str, &'f Summary, &'f [Path], Confidence)>;
+
+/// Two stories that have one of these in common are told as one.
+#[derive(PartialEq, Eq, Hash)]
+enum Likeness<'f> {
+    SameKind {
+        conclusions: Conclusions<'f>,
+        resource_type: Option<String>,
+        /// The kind, and the likely kind.
+        kinds: Option<[&'f Option<String>; 2]>,
+        can_lose_data: bool,
+    },
+    /// For errors whose cause fails any type alike. The wording is the details and the titles of the fixes.
+    SameWords { conclusions: Conclusions<'f>, wording: Vec<&'f String> },
+}
+
+/// The closest first. An ordinary change has none, and stands alone.
+fn likenesses<'f>(story: &Story, resource: Option<&'f Resource>, findings: &Findings<'f>) -> Vec<Likeness<'f>> {
+    if story.own.findings.is_empty() {
+        return Vec::new();
+    }
+    let placed = || story.own.findings.iter().map(|&index| findings.get(index));
+    let conclude = |it: &'f Placed| (it.rule, &it.finding.summary, &it.finding.paths[..], it.finding.confidence());
+    let resource_type = story.own.address.as_deref().and_then(Address::parse).map(|it| it.resource_type);
+    let is_of_any_type = resource.is_none() && resource_type.is_some() && placed().all(|it| it.finding.is_of_any_type);
+    let mut found = vec![Likeness::SameKind {
+        conclusions: placed().map(conclude).collect(),
+        resource_type,
+        kinds: resource.map(|resource| [&resource.kind, &resource.likely_kind]),
+        can_lose_data: resource.is_some_and(|resource| resource.can_lose_data),
+    }];
+    if is_of_any_type {
+        let words = |it: &'f Placed| it.finding.details.iter().chain(it.finding.fixes.iter().map(|fix| &fix.title));
+        let (conclusions, wording) = (placed().map(conclude).collect(), placed().flat_map(words).collect());
+        found.push(Likeness::SameWords { conclusions, wording });
+    }
+    found
 }

@@ -52,7 +52,8 @@ const STATED: Cause = Cause {
 const TIMED_OUT: Cause = Cause {
     says: &[&["context deadline exceeded", "timed out waiting", "timeout while waiting"]],
     when: Some(|incident| {
-        let was_accepted = incident.speaker != Speaker::Transport && !incident.message.says("failed calling webhook");
+        let was_held_up = matches!(incident.statement, Statement::WebhookDown(_));
+        let was_accepted = incident.speaker != Speaker::Transport && !was_held_up;
         incident.activity() == Some(Activity::Destroying) && was_accepted
     }),
     examples: &[("kubernetes_namespace destroying", "context deadline exceeded")],

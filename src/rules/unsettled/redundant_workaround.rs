@@ -13,7 +13,20 @@ struct TriedInVain {
     /// A part of the value that they give it.
     value: &'static str,
     why: &'static str,
+    /// The only resources on which it is in vain, if it works on others.
+    only_on: Option<Family>,
+    /// The title of the fix.
+    advice: &'static str,
 }
+
+const USUAL: TriedInVain = TriedInVain {
+    against: &[],
+    argument: "",
+    value: "",
+    why: "",
+    only_on: None,
+    advice: "Take it out, unless you need it for something else",
+};
 
 const TRIED_IN_VAIN: [TriedInVain; 7] = [
     TriedInVain {
@@ -21,51 +34,57 @@ const TRIED_IN_VAIN: [TriedInVain; 7] = [
         argument: "force_conflicts",
         value: "true",
         why: "it settles who owns a field during apply, and has no say in a replacement",
+        ..USUAL
     },
     TriedInVain {
         against: &["preserve-unknown-replace", "no-schema-replace"],
         argument: "computed_fields",
         value: "spec",
         why: "it covers what the cluster changes, and has no say in a replacement",
+        ..USUAL
     },
     TriedInVain {
         against: &["immutable-field"],
         argument: "force_conflicts",
         value: "true",
         why: "it settles who owns a field, and does not get past validation",
+        ..USUAL
     },
     TriedInVain {
         against: &["list-reorder"],
         argument: "force_conflicts",
         value: "true",
         why: "it settles who owns a field, and leaves the order as you wrote it",
+        ..USUAL
     },
     TriedInVain {
         against: &["foreign-field"],
         argument: "ignore_changes",
         value: "manifest",
         why: "it acts on `manifest`, and the difference is in `object`",
+        ..USUAL
     },
     TriedInVain {
         against: &["crd-not-installed"],
         argument: "depends_on",
         value: "",
         why: "it orders the apply, and the CRD is needed for the plan",
+        only_on: Some(Family::Manifest),
+        advice: "Take it out only if another state installs the CRD. In one state, it also orders the destroy",
     },
     TriedInVain {
         against: &["create-before-destroy"],
         argument: "create_before_destroy",
         value: "false",
         why: "a resource cannot refuse the setting that a dependent passes on",
+        ..USUAL
     },
 ];
 
 fn check(rule: &str, object: Option<&Object>, block: Option<&Block>) -> Vec<Finding> {
-    // Only `kubernetes_manifest` needs its CRD for the plan. For the others `depends_on` is the cure.
-    let is_manifest =
-        block.and_then(Block::address).is_some_and(|it| Family::of(&it.resource_type) == Family::Manifest);
+    let family = block.and_then(Block::address).map(|address| Family::of(&address.resource_type));
     let applies =
-        |tried: &&TriedInVain| tried.against.contains(&rule) && (tried.argument != "depends_on" || is_manifest);
+        |tried: &&TriedInVain| tried.against.contains(&rule) && (tried.only_on.is_none() || tried.only_on == family);
     TRIED_IN_VAIN.iter().filter(applies).filter_map(|tried| explain(tried, object, block)).collect()
 }
 
@@ -79,11 +98,7 @@ fn explain(tried: &TriedInVain, object: Option<&Object>, block: Option<&Block>) 
             finding.cite_differences([object?.differences.in_arguments().find(|it| adds(it, tried))?], "no effect here")
         }
     }
-    let title = match tried.argument {
-        "depends_on" => "Take it out only if another state installs the CRD. In one state, it also orders the destroy",
-        _ => "Take it out, unless you need it for something else",
-    };
-    finding.fix("remove", title, []);
+    finding.fix("remove", tried.advice, []);
     Some(finding)
 }
 
