@@ -13,12 +13,23 @@ fn number(text: &str) -> Option<(u32, usize)> {
     (text[end..].is_empty() || text[end..].starts_with([' ', '\t', ':', '.', '|', '│'])).then_some((number, end))
 }
 
+/// The index, the number and the end of the number for each such line, but for the source lines that an error quotes.
+fn numbered(lines: &[Line]) -> Vec<(usize, u32, usize)> {
+    let mut found = Vec::new();
+    let mut is_in_excerpt = false;
+    for (index, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_deep() && !line.trimmed().is_empty()) {
+        match number(&line.text) {
+            Some((_, end)) if is_in_excerpt && line.text[end..].starts_with(':') => {}
+            Some((number, end)) => found.push((index, number, end)),
+            None => is_in_excerpt = line.trimmed().starts_with("on ") && line.text.contains(" line "),
+        }
+    }
+    found
+}
+
 /// Removes a gutter if a good part of the lines count up by one, and says whether it did.
 pub(super) fn strip(lines: &mut Vec<Line>) -> bool {
-    let numbered: Vec<(usize, u32, usize)> = (lines.iter().enumerate())
-        .filter(|(_, line)| !line.is_deep())
-        .filter_map(|(index, line)| number(&line.text).map(|(number, end)| (index, number, end)))
-        .collect();
+    let numbered = numbered(lines);
     let rising = numbered.windows(2).filter(|pair| pair[1].1.wrapping_sub(pair[0].1) == 1).count();
     if rising + 1 < MIN_NUMBERED_LINES
         || (rising + 1) * 5 < lines.iter().filter(|line| !line.text.is_empty()).count() * 2

@@ -76,9 +76,13 @@ impl Address {
         self.modules.iter().map(|name| format!("module.{name}.")).collect::<String>() + &self.local_block()
     }
 
+    pub fn is_data_source(&self) -> bool {
+        self.mode == "data."
+    }
+
     /// Such as `resource "TYPE" "NAME"`.
     pub fn block_header(&self) -> String {
-        let keyword = if self.mode == "data." { "data" } else { "resource" };
+        let keyword = if self.is_data_source() { "data" } else { "resource" };
         format!("{keyword} \"{}\" \"{}\"", self.resource_type, self.name)
     }
 

@@ -84,7 +84,7 @@ fn read_lines(text: &str, is_known_error: impl Fn(&Diagnostic) -> bool, takes_an
     if input.runs.iter().all(|run| !run.has_plan() && run.diagnostics.is_empty()) && !input_kind::is_data(text) {
         for (section, unread) in paste.sections.iter().zip(unread) {
             let mut sentences = diagnostic::paragraphs(&paste.lines, &unread);
-            sentences.retain(&is_known_error);
+            sentences.retain(|it| is_known_error(it) || diagnostic::is_listed_error(&paste.lines, it));
             add_sentences(&mut input.runs, &section.unit, sentences);
         }
     }

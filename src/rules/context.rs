@@ -270,7 +270,7 @@ impl<'a> Context<'a> {
     /// The address of the one resource whose HCL is in the paste.
     pub(super) fn only_pasted_resource(&self) -> Option<Address> {
         let mut resources =
-            self.visible_blocks().filter_map(Block::address).filter(|address| !address.text.starts_with("data."));
+            self.visible_blocks().filter_map(Block::address).filter(|address| !address.is_data_source());
         resources.next().filter(|_| resources.next().is_none())
     }
 

@@ -73,15 +73,15 @@ pub(super) fn find(contexts: &[Context], said: &HashSet<String>) -> HashMap<usiz
         if is_said(EVERY_RESOURCE) || object.change.address_text().is_some_and(is_said) {
             return Some(Recurrence { is_whole: true, ..Recurrence::default() });
         }
-        // Two plans with the same create are as often of two environments, so only the user's word counts there.
-        let (run, address) =
-            applied.zip(object.change.address.as_ref()).filter(|_| object.change.action != Action::Create)?;
+        // Two plans with the same create are as often of two environments, and a read has no stored side to compare.
+        let can_be_inferred = !matches!(object.change.action, Action::Create | Action::Read);
+        let (run, address) = applied.zip(object.change.address.as_ref()).filter(|_| can_be_inferred)?;
         if let Some(before) = run.object_at(address) {
             return Some(Recurrence::between(before, object));
         }
         Some(Recurrence { follows_unseen_plan: run.run.log.has_written(address), ..Recurrence::default() })
     };
-    let actions = [Action::Update, Action::Replace, Action::Create];
+    let actions = [Action::Update, Action::Replace, Action::Create, Action::Read];
     let objects = actions.into_iter().flat_map(|action| context.with_action(action));
     objects.filter_map(|object| Some((object.index, of(object)?))).collect()
 }

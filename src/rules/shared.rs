@@ -74,7 +74,7 @@ fn may_share(object: &Object) -> bool {
 /// Another block of the pasted HCL that names the same object as `block`, through the same provider.
 pub(super) fn other_block<'a>(context: &Context<'a>, block: &Block) -> Option<&'a Block> {
     let key_of = |block: &Block| {
-        let address = block.address().filter(|address| !address.local_block().starts_with("data."))?;
+        let address = block.address().filter(|address| !address.is_data_source())?;
         let argument = |keys: &str| block.literal_at(keys);
         let identity = Family::of(&address.resource_type).adapter().identity(&address.resource_type, &argument);
         ObjectKey::of(&address, &identity.or(Identity::default()), argument)

@@ -164,3 +164,13 @@ pub(in crate::plan) fn paragraphs(lines: &[Line], indexes: &[usize]) -> Vec<Diag
     let paragraphs = indexes.chunk_by(belong_together).filter(|paragraph| paragraph.len() <= MAX_BARE_LINES);
     paragraphs.map(|paragraph| Diagnostic::of_paste(true, numbered(lines, paragraph.iter().copied()), true)).collect()
 }
+
+/// Terraform 0.11 puts a count above its errors, and a star before each.
+pub(in crate::plan) fn is_listed_error(lines: &[Line], paragraph: &Diagnostic) -> bool {
+    const COUNT: &str = "error(s) occurred:";
+    let above = &lines[..*paragraph.line_range().start() as usize - 1];
+    let previous = above.iter().map(Line::trimmed).rfind(|text| !text.is_empty());
+    paragraph.text.starts_with("* ")
+        && !paragraph.text.ends_with(COUNT)
+        && previous.is_some_and(|it| it.ends_with(COUNT))
+}

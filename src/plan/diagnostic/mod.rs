@@ -10,7 +10,7 @@ use super::text::{is_ellipsis, notes};
 use crate::value::{Guarded, pattern};
 use line::{UNTITLED, is_block_header, is_location, is_source, opens_block, with_address, without_severity};
 
-pub(super) use extent::{paragraphs, read, starts_at};
+pub(super) use extent::{is_listed_error, paragraphs, read, starts_at};
 pub(super) use line::severity;
 
 /// Terraform wraps a detail at 78 columns when it is piped.

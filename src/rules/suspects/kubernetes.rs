@@ -41,6 +41,7 @@ pub(super) static SUSPECTS: &[Suspect] = &[
              with its own `host`, and pass that to its module. If not, add the role to your configuration",
         ),
         does_harm: true,
+        cost_of_ignoring: "If the provider points at another cluster, that only hides it.",
         ..TELLING
     },
     Suspect {

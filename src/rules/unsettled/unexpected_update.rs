@@ -87,13 +87,17 @@ fn lone_read(context: &Context, read: &Object) -> Option<Finding> {
         return None;
     }
     let summary = format!(
-        "{RESOURCE} is not read until apply, because something that it or its module depends on has a change pending. \
-         Whatever uses it then shows as changing."
+        "{RESOURCE} is not read until apply, because it waits for a pending change: by a reference, or by a \
+         `depends_on`, also that of its module. Whatever uses it then shows as changing."
     );
     let mut finding = Finding::about(read, Outcome::Fine, summary);
     finding.undecided("The paste does not show that change. If it comes back on every plan, so does this read.");
-    if !context.recurs(read) {
-        let title = "If that change is meant, apply it alone with `-target`, since what uses this read may be replaced. The next plan is then clean";
+    if context.recurs(read) {
+        finding.detail("Terraform 0.12 defers a read with `depends_on` on every plan, even when nothing changes.");
+        finding.fix("settle-source", "Paste the whole plan, to find and end the change that comes back", []);
+    } else {
+        let title = "If that change is meant, apply it alone with `-target`, since what uses this read may be replaced. \
+                     The next plan is then clean";
         finding.fix("apply-once", title, []);
     }
     unknowns::deferred_read(context, read, &mut finding);

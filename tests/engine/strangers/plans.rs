@@ -611,3 +611,13 @@ fn only_the_type_of_a_pool_is_a_size_that_may_not_take() {
     };
     assert!(fixes("cloud_node_pool.a").contains("new object") && !fixes("cloud_record.a").contains("new object"));
 }
+
+#[test]
+fn a_read_that_is_deferred_on_every_plan_is_not_said_to_go_away() {
+    let text = "  # data.cloud_cluster.a will be read during apply\n  # (config refers to values not yet known)\n \
+                <= data \"cloud_cluster\" \"a\" {\n      + id = (known after apply)\n    }\n";
+    let fixes = |input: Input| input.report().fixes("unexpected-update");
+    assert!(fixes(paste(text)).contains("then clean"));
+    let recurring = fixes(paste(text).recurring("data.cloud_cluster.a"));
+    assert!(!recurring.contains("then clean") && recurring.contains("depends_on"), "{recurring}");
+}

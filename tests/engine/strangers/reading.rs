@@ -363,3 +363,23 @@ fn a_plan_of_0_11_is_named_behind_the_times_of_a_log() {
     let text = "12:00:01  -/+ cloud_pool.a (new resource required)\n12:00:01        size: \"1\" => \"2\"\n";
     assert!(paste(text).analyze().unwrap_err().contains("0.11"));
 }
+
+#[test]
+fn a_long_source_excerpt_is_no_gutter() {
+    let source: String = (7..12).map(|number| format!("  {number}:     size = [\n")).collect();
+    let text = format!(
+        "Error: Invalid function argument\n\n  on main.tf line 7, in resource \"helm_release\" \"a\":\n{source}\n\
+         Invalid value for \"lists\" parameter: element 2: string required.\n"
+    );
+    let report = paste(text).report();
+    assert_eq!(report.finding("invalid-configuration")["fixes"][0]["id"], "pass-text");
+    assert!(!report.0.to_string().contains("cut off"));
+}
+
+#[test]
+fn an_error_of_0_11_is_read_for_any_provider_and_a_bullet_is_not() {
+    let item = "* cloud_pool.a: the size is too small\n";
+    let listed = format!("Error applying plan:\n\n1 error(s) occurred:\n\n{item}");
+    assert_eq!(paste(listed).report().findings().next().unwrap()["address"], "cloud_pool.a");
+    assert!(paste(format!("We have these:\n\n{item}")).analyze().is_err());
+}

@@ -205,7 +205,8 @@ pub(super) const REASON_HIDDEN: Cause = Cause {
     candidates: &[
         "this machine's own list of repositories, or their cache, is out of date.",
         "the repository needs credentials, or cannot be reached from here.",
-        "that chart or version is not there, or `verify` is set and it has no signature.",
+        "that chart or version is not there, or `repository` is a web page with no `index.yaml` below it, or `verify` \
+         is set and the chart has no signature.",
     ],
     check: Some(PULL),
     fixes: &[

@@ -36,6 +36,7 @@ pub(crate) const RULE: Rule = Rule {
         values::VALUES_NAME_A_FILE,
         values::REFUSED_BY_CHART,
         values::RETIRED_VALUE,
+        values::FORBIDDEN_VALUE,
         values::STORED_PASSWORD,
         values::NEEDS_CRD,
         values::AGAINST_SCHEMA,

@@ -282,3 +282,27 @@ pub(super) const DOT_IN_KEY: Cause = Cause {
     near_misses: &[(HELM, "json: cannot unmarshal bool into Go struct field ObjectMeta.annotations of type string")],
     ..Cause::NEW
 };
+
+pub(super) const FORBIDDEN_VALUE: Cause = Cause {
+    says: &[
+        &["execution error at ("],
+        &["not allowed", "not supported", "unsupported", "must not be set", "cannot be set", "mutually exclusive"],
+    ],
+    summary: "The chart of {resource} refuses a value that it is given: `{demand}`.",
+    candidates: &[
+        "your `values` or `set` have it, as written for another version of the chart.",
+        "the release still has it. An upgrade keeps the stored values if you pass none, or set `reuse_values`.",
+    ],
+    check: Some(("helm get values {name} -n {namespace}", "to see the values that the release has stored")),
+    fixes: &[
+        Advice("correct-values", "Take that value out, or write it as the message asks", &[]),
+        Advice(
+            "reset-values",
+            "If your configuration does not have it, drop the stored values. Copy those that you need first",
+            &[Recipe::Set("reset_values", "true")],
+        ),
+    ],
+    examples: &[(HELM, "execution error at (a/templates/b.yaml:1:2): legacy.port is not allowed")],
+    near_misses: &[(HELM, "execution error at (app/templates/a.yaml:3:9): name is required")],
+    ..REFUSED_BY_CHART
+};

@@ -4,6 +4,7 @@
 
 use super::HCL;
 use crate::rules::prelude::*;
+use crate::value::pattern;
 
 const FUNCTIONS: &str = "hashicorp/terraform, internal/lang/funcs/filesystem.go";
 const CONSOLE: (&str, &str) = ("{terraform} console", "and print the parts of that expression");
@@ -188,7 +189,11 @@ pub(super) const NO_SUCH_FILE: Cause = Cause {
 };
 
 pub(super) const TEMPLATE: Cause = Cause {
-    says: &[&["vars map does not contain key", "Call to function \"templatefile\" failed"]],
+    says: &[&[
+        "vars map does not contain key",
+        "Call to function \"templatefile\" failed",
+        "unknown variable accessed",
+    ]],
     summary: "A template uses a `${…}` that Terraform cannot fill.",
     fixes: &[Advice(
         "template-variable",
@@ -196,7 +201,10 @@ pub(super) const TEMPLATE: Cause = Cause {
         &[],
     )],
     source: FUNCTIONS,
-    examples: &[("helm_release", "Invalid function argument\nvars map does not contain key \"HOME\"")],
+    examples: &[
+        ("helm_release", "Invalid function argument\nvars map does not contain key \"HOME\""),
+        ("template_dir", "failed to render a.yaml: 3:4: unknown variable accessed: size"),
+    ],
     near_misses: &[("helm_release", "Error in function call\nCall to function \"cidrsubnet\" failed")],
     ..Cause::NEW
 };
@@ -318,16 +326,25 @@ pub(super) const FUNCTION: Cause = Cause {
         "Unknown provider function",
     ]],
     is_general: true,
-    summary: "A function cannot take what it is given. The message names the function and the reason.",
+    summary: "A function cannot take what it is given.",
     fixes: &[Advice("correct-argument", "Print its arguments in `{terraform} console`", &[])],
-    refine: Some(notice_provider_function),
+    refine: Some(quote_reason),
     source: FUNCTIONS,
     examples: &[("", "Error in function call\nCall to function \"base64decode\" failed")],
     near_misses: &[("", "Error in module call")],
     ..Cause::NEW
 };
 
-fn notice_provider_function(_: &Context, incident: &Incident, finding: &mut Finding) {
+fn quote_reason(_: &Context, incident: &Incident, finding: &mut Finding) {
+    let reason = pattern!(r#"((?:Call to function \S+ failed|Invalid value for \S+ parameter): .{1,200})"#);
+    if let Some(reason) = incident.message.capture(reason) {
+        finding.detail(format!("It says: {}", code(reason)));
+    }
+    if incident.message.says("string required") {
+        let title = "Only text fits there. Of a resource or an object, pass one attribute, such as `.id`; or encode it";
+        finding.fix("pass-text", title, []);
+        finding.put_fix_first("pass-text");
+    }
     if incident.message.says_any(&["provider::", "nknown function", "provider function"]) {
         finding.detail("A provider's function needs Terraform 1.8, and a `required_providers` entry in this module.");
     }

@@ -176,11 +176,19 @@ pub(super) const NO_SUCH_PROGRAM: Cause = Cause {
     is_distinctive: true,
     summary: "A provisioner's command in {resource} calls a program that is not installed where it runs, or not on \
               its `PATH`.",
-    fixes: &[Advice(
-        "install",
-        "Install what it calls, also in CI. Its output, or the script's first line, names the program",
-        &[],
-    )],
+    fixes: &[
+        Advice(
+            "install",
+            "Install what it calls, also in CI. Its output, or the script's first line, names the program",
+            &[],
+        ),
+        Advice(
+            "wait-for-install",
+            "If a second run works, the machine was still installing it. Begin with `cloud-init status --wait`, or \
+             order the step after the install",
+            &[],
+        ),
+    ],
     source: "POSIX, on the exit status of the shell",
     examples: &[
         ("null_resource", "Error running command 'a': exit status 127. Output: /bin/sh: 1: a: not found"),

@@ -74,8 +74,12 @@ fn offer_settings(context: &Context, incident: &Incident, finding: &mut Finding)
         finding.fix("forget-all", title, []);
     }
     if incident.activity().is_none() && incident.message.says("Get ") && !incident.is_from(Family::Manifest) {
-        let title = "If it only fails while refreshing, this shows what the run does to the cluster. Read that first";
+        let title = "If it only fails while refreshing, see first whether this run replaces the cluster, and stop that";
         finding.fix("skip-refresh", title, [context.terraform(&["plan", "-refresh=false"])]);
+        // The cluster exists then, and to apply it alone could destroy it.
+        if incident.is_from(Family::Typed) && !incident.address().is_data_source() {
+            finding.put_fix_first("skip-refresh");
+        }
     }
     provider_block::explain_missing_address(context, incident, finding);
 }

@@ -242,3 +242,24 @@ pub(super) const DEFAULT_LOST: Cause = Cause {
     )],
     ..Cause::NEW
 };
+
+pub(super) const FORCES_WHAT_IS_NOT_THERE: Cause = Cause {
+    says: &[&["\"requires replacement\" on"], &["non-existent attribute path"]],
+    when: Some(|_| true),
+    is_distinctive: true,
+    captures: &[("block", r#"Name:"(\w+)""#)],
+    summary: "The provider wants to replace {resource} for something in `{block}`, which neither the state nor the plan \
+              has. That is a defect of this release, and it comes back on every plan.",
+    fixes: &[
+        UPGRADE,
+        Advice("write-block", "Until then, write `{block}` as the object has it, or take the release before", &[]),
+    ],
+    source: CONTRACT,
+    examples: &[(
+        "kubernetes_service",
+        "Provider produced invalid plan\nProvider \"a\" has indicated \"requires replacement\" on kubernetes_service.a \
+         for a non-existent attribute path cty.Path{cty.GetAttrStep{Name:\"network\"}}.",
+    )],
+    near_misses: &[("helm_release", "Provider produced invalid plan")],
+    ..Cause::NEW
+};

@@ -32,6 +32,7 @@ pub(crate) const RULE: Rule = Rule {
         contract::OLD_MISMATCH,
         contract::SET_BLOCKS_SHIFT,
         contract::CHART_LOST,
+        contract::FORCES_WHAT_IS_NOT_THERE,
         contract::DEFAULT_LOST,
         crashes::CRASH,
         crashes::PANIC,

@@ -201,7 +201,7 @@ pub(super) const REQUEST_INCOMPLETE: Cause = Cause {
 
 pub(super) const NOTHING_MATCHES: Cause = Cause {
     says: &[&["mpty result", "returned no results", "no matching ", " found for selector", " found matching"]],
-    when: Some(|incident| is_from_service(incident) && incident.address.is_some_and(|it| it.block().contains("data."))),
+    when: Some(|incident| is_from_service(incident) && incident.address.is_some_and(Address::is_data_source)),
     summary: "The lookup in {resource} found nothing.",
     candidates: &[
         "there is no such thing for that name, filter, version or region. Not every add-on is offered for every \
