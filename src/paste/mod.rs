@@ -155,7 +155,7 @@ pub(crate) fn repaired_lines(paste: &str) -> Vec<Line<'_>> {
 
 pub(crate) fn clean(paste: &str) -> Paste<'_> {
     let mut lines = repaired_lines(paste);
-    wrap::rejoin_at_width(&mut lines);
+    wrap::rejoin(&mut lines);
     markup::strip(&mut lines, paste);
     for _ in 0..MAX_LAYERS {
         prefix::strip(&mut lines);

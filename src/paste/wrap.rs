@@ -7,41 +7,85 @@ use crate::value::pattern;
 
 /// How many columns a terminal has.
 const WIDTHS: RangeInclusive<usize> = 50..=250;
-/// One line can end at the widest column by chance.
-const MIN_BREAKS: usize = 2;
+/// One line can end at the widest column by chance, but rarely at one of these.
+const USUAL_WIDTHS: [usize; 4] = [80, 120, 132, 160];
+/// This much of a line tells its log's prefix.
+const LOG_START: usize = 2;
 /// More than anybody selects in a terminal.
 const MAX_SELECTED_LINES: usize = 10_000;
 
-/// A terminal breaks each long line at its last column, even inside a word, and some copy it that way.
-pub(super) fn rejoin_at_width(lines: &mut Vec<Line>) {
-    if lines.len() > MAX_SELECTED_LINES {
-        return;
-    }
-    let widths: Vec<usize> = lines.iter().map(|line| line.text.chars().count()).collect();
-    let Some(&full) = widths.iter().max().filter(|widest| WIDTHS.contains(widest)) else { return };
-    let goes_on = |index: &usize| is_indented_or_boxed(&lines[index - 1]) && is_rest(&lines[*index]);
-    let (breaks, others): (Vec<usize>, Vec<usize>) =
-        (1..lines.len()).filter(goes_on).partition(|index| widths[index - 1] == full);
-    // A program that breaks between words leaves most lines shorter, and takes a space out.
-    if breaks.len() < MIN_BREAKS || others.len() >= breaks.len() {
-        return;
-    }
-    for index in breaks.into_iter().rev() {
-        let is_full = |at: &usize| widths[*at] == full && lines.get(at + 1).is_some_and(is_rest);
-        let last = index + (index..lines.len()).take_while(is_full).count();
-        let rest: String = lines.drain(index..=last).map(|line| line.text).collect();
-        lines[index - 1].text.to_mut().push_str(&rest);
+pub(super) fn rejoin(lines: &mut Vec<Line>) {
+    if lines.len() <= MAX_SELECTED_LINES {
+        join(lines, broken_at_width(lines), "");
+        join(lines, broken_out_of_box(lines), " ");
     }
 }
 
+/// Adds each of `rests`, which are in order, to the line above it.
+fn join(lines: &mut Vec<Line>, rests: Vec<usize>, separator: &str) {
+    for index in rests.into_iter().rev() {
+        let rest = lines.remove(index).text;
+        lines[index - 1].text.to_mut().extend([separator, &rest]);
+    }
+}
+
+/// A terminal breaks each long line at its last column, even inside a word, and some copy it that way.
+fn broken_at_width(lines: &[Line]) -> Vec<usize> {
+    let widths: Vec<usize> = lines.iter().map(|line| line.text.chars().count()).collect();
+    let Some(&full) = widths.iter().max().filter(|widest| WIDTHS.contains(widest)) else { return Vec::new() };
+    // Lines of a log can be as wide as each other, and then start alike.
+    let starts_alike = |index: usize| lines[index - 1].text.get(..LOG_START) == lines[index].text.get(..LOG_START);
+    let rests = (1..lines.len()).filter(|index| is_rest(&lines[*index]) && !starts_alike(*index));
+    let (breaks, others): (Vec<usize>, Vec<usize>) = rests.partition(|index| widths[index - 1] == full);
+    let ends_output = |index: &&usize| is_indented_or_boxed(&lines[**index - 1]);
+    let starts_in_output = breaks.iter().any(|index| ends_output(&index) || lines[index - 1].text.contains("Error: "));
+    // A program that breaks between words leaves most lines shorter, and takes a space out.
+    let breaks_between_words = others.iter().filter(ends_output).count() >= breaks.len();
+    let is_no_chance = match breaks[..] {
+        [only] => USUAL_WIDTHS.contains(&full) && is_inside_error(lines, only),
+        _ => true,
+    };
+    if starts_in_output && is_no_chance && !breaks_between_words { breaks } else { Vec::new() }
+}
+
+/// Whether the error goes on below the line at `index`: in its box, or with its location.
+fn is_inside_error(lines: &[Line], index: usize) -> bool {
+    let text = |offset: usize| lines.get(index + offset).map_or("", Line::trimmed);
+    text(1).starts_with(['│', '╵']) || text(1).is_empty() && ["with ", "on "].iter().any(|it| text(2).starts_with(it))
+}
+
+/// A mail program or an editor breaks a long line of an error's box between words, and the rest has no edge.
+fn broken_out_of_box(lines: &[Line]) -> Vec<usize> {
+    let has_edge = |line: &Line| line.text.starts_with(['│', '╵']);
+    let did_not_fit = |index: &usize| {
+        let next_word = lines[*index].text.split(' ').next().unwrap_or_default();
+        lines[index - 1].text.len() + next_word.len() >= *WIDTHS.start()
+    };
+    let mut rests = Vec::new();
+    for start in (0..lines.len()).filter(|start| lines[*start].text.starts_with('│') || is_title(&lines[*start])) {
+        let run = (start + 1..lines.len()).take_while(|index| is_rest(&lines[*index]) && did_not_fit(index));
+        let end = start + 1 + run.count();
+        if lines.get(end).is_some_and(|next| has_edge(next) && !next.text.contains("│ Error: ")) {
+            rests.extend(start + 1..end);
+        }
+    }
+    rests
+}
+
+fn is_title(line: &Line) -> bool {
+    line.text.starts_with("Error: ") || line.text.starts_with("Warning: ")
+}
+
 fn is_indented_or_boxed(line: &Line) -> bool {
-    ["  ", "│", "-/+ ", "+/- "].iter().any(|start| line.text.starts_with(start))
+    ["  ", "-/+ ", "+/- "].iter().any(|start| line.text.starts_with(start)) || line.text.contains(['│', '¦'])
 }
 
 fn is_rest(line: &Line) -> bool {
     // Atlantis moves each symbol to the start of its line.
     let has_symbol = ["+ ", "- ", "~ ", "! "].iter().any(|symbol| line.text.starts_with(symbol));
-    !is_indented_or_boxed(line) && !has_symbol && !line.trimmed().is_empty() && !line.text.starts_with(['╷', '╵', '`'])
+    let is_logged = pattern!(r"^\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:").is_match(&line.text);
+    let starts_anew = is_indented_or_boxed(line) || is_title(line) || line.text.contains(['╷', '╵']);
+    !starts_anew && !has_symbol && !is_logged && !line.trimmed().is_empty() && !line.text.starts_with("```")
 }
 
 /// A mail program flattens an error's box and wraps it anew, which leaves its edges in the middle of lines.

@@ -263,3 +263,24 @@ fn a_label_is_taken_off_a_log_that_only_waits() {
     let log = "kubernetes_namespace.a: Still destroying... [id=a, 16m11s elapsed]\n".repeat(3);
     assert_read_as(&each_line(&log, |_, line| format!("[deploy]: {line}")), &log);
 }
+
+#[test]
+fn an_error_whose_long_title_was_broken_is_read_whole() {
+    let title =
+        "Error: Deployment.apps \"web-shop\" is invalid: spec.selector: Invalid value: \"a\": field is immutable";
+    let bare = format!("{title}\n\n  with kubectl_manifest.web,\n  on main.tf line 1:\n");
+    let boxed = format!("╷\n{}╵\n", each_line(&bare, |_, line| format!("│ {line}")) + "\n");
+    for clean in [&bare, &boxed] {
+        let at_the_edge =
+            |line: &str| Vec::from_iter(line.chars()).chunks(80).map(String::from_iter).collect::<Vec<_>>();
+        assert_read_as(&each_line(clean, |_, line| at_the_edge(line).join("\n")), clean);
+        assert_read_as(&clean.replace("Invalid value", "Invalid\nvalue"), clean);
+    }
+}
+
+#[test]
+fn lines_of_a_log_that_are_as_wide_as_each_other_stay_apart() {
+    let line = |name: &str| format!("[ci] Error: namespaces \"{name}\" not found, so nothing could be made there\n");
+    let report = paste(["a", "b", "c"].map(line).concat()).report();
+    assert_eq!(report.rules(), ["missing-object"; 3]);
+}
