@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use citation::{Citation, Cited, LIVE_LABEL, MAX_CITED_DIFFERENCES, SchemaNode};
 pub(crate) use confidence::{Check, Confidence, Doubt};
 pub(crate) use fix::{DeadEnd, Edit, Fix, shell_line};
-pub(crate) use prose::{RESOURCE, code, listed};
+pub(crate) use prose::{RESOURCE, code, listed, with_short_keys};
 
 use crate::diff::Difference;
 use crate::object::{Loss, Object};

@@ -1,6 +1,10 @@
 //! The pieces that the sentences of a finding are made of.
 
+use std::borrow::Cow;
 use std::fmt::Display;
+
+use crate::plan::Address;
+use crate::value::pattern;
 
 /// Stands for the name of the resource, which is filled in last. It is Unicode's object replacement character.
 pub(crate) const RESOURCE: &str = "\u{fffc}";
@@ -10,7 +14,15 @@ const MAX_NAMED: usize = 3;
 
 /// Marks text from the paste as code, which it cannot break out of.
 pub(crate) fn code(text: impl Display) -> String {
-    format!("`{}`", text.to_string().replace('`', "'").replace(RESOURCE, ""))
+    format!("`{}`", with_short_keys(&text.to_string()).replace('`', "'").replace(RESOURCE, ""))
+}
+
+/// An instance key can be a whole manifest. Its two ends are enough to find it in the plan.
+pub(crate) fn with_short_keys(address: &str) -> Cow<'_, str> {
+    if !address.contains("\\n") || Address::parse(address).is_none() {
+        return address.into();
+    }
+    pattern!(r#"(\["(?:[^"\\]|\\.){40})(?:[^"\\]|\\.){20,}((?:[^"\\]|\\.){40}"\])"#).replace_all(address, "$1…$2")
 }
 
 /// Such as "`a`, `b`, `c` and 2 more".

@@ -56,7 +56,9 @@ impl<'a> Object<'a> {
         let live = cluster.at(path);
         let is_same_item =
             |length: usize| cluster.at(&path[..length]).get("name").same(self.stored.at(&path[..length]).get("name"));
-        let is_same_place = (1..path.len()).filter(|length| path[length - 1].key().is_none()).all(is_same_item);
+        // The path has the planned indexes, which are not the stored ones once a list has shifted.
+        let is_same_place = self.stored.at(path).same(earlier)
+            && (1..path.len()).filter(|length| path[length - 1].key().is_none()).all(is_same_item);
         let is_own = |value: &Value| live.scalar() == value.scalar() || deltas(live, value).iter().all(is_rewrite);
         let is_quantity =
             || live.scalar().zip(earlier.scalar()).is_some_and(|(a, b)| crate::value::quantity::equal(a, b));

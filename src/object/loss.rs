@@ -110,7 +110,27 @@ impl Object<'_> {
         }
     }
 
+    /// A GitOps controller deletes what it has deployed for an object, when the object asks for that.
+    fn gitops_cascade(&self) -> Option<Loss> {
+        let is_argos = |name: &str| name.starts_with("resources-finalizer.argocd.argoproj.io");
+        let is_fluxes =
+            self.stored_identity.api_version.as_deref().is_some_and(|it| it.contains(".toolkit.fluxcd.io/"));
+        let kind = self.stored_identity.kind.as_deref();
+        if self.stored.dig("metadata.finalizers").strings().any(is_argos) && kind.is_none_or(|it| it == "Application") {
+            Some(Loss::Cascade("Application", "all that Argo CD has deployed for it, which its finalizer asks for"))
+        } else if is_fluxes && kind == Some("Kustomization") && self.stored.dig("spec.prune").is_true() {
+            Some(Loss::Cascade("Kustomization", "all that Flux has deployed for it, unless it is suspended"))
+        } else if is_fluxes && kind == Some("HelmRelease") {
+            Some(Loss::Cascade("HelmRelease", "all that its chart has made, unless it is suspended"))
+        } else {
+            None
+        }
+    }
+
     pub fn loss(&self) -> Loss {
+        if let Some(cascade) = self.family.has_manifest().then(|| self.gitops_cascade()).flatten() {
+            return cascade;
+        }
         let guessed = match (self.any_crd(), &self.builtin[..]) {
             (Some(_), []) => return Loss::CustomResource,
             (None, [only]) => Identity {

@@ -1,6 +1,7 @@
 //! One view of a planned change, whichever provider made it.
 
 mod arguments;
+mod defaults_by_index;
 pub(crate) mod forcing;
 pub(crate) mod frozen;
 mod in_cluster;

@@ -119,6 +119,16 @@ impl ApplyLog {
         self.destroyed.retain(is_wanted);
     }
 
+    /// Gives each address what `rewrite` makes of it, if that is anything.
+    pub(super) fn rewrite_addresses(&mut self, mut rewrite: impl FnMut(&Address) -> Option<Address>) {
+        let addresses = self.operations.values_mut().map(|operation| &mut operation.address);
+        for address in addresses.chain(&mut self.destroyed) {
+            rewrite(address).into_iter().for_each(|new| *address = new);
+        }
+        let operations = std::mem::take(&mut self.operations).into_values();
+        self.operations.extend(operations.map(|operation| (operation.address.text.clone(), operation)));
+    }
+
     /// Gives each ID what `rewrite` makes of it.
     pub fn rewrite_ids(&mut self, mut rewrite: impl FnMut(&Address, &Guarded) -> Option<Guarded>) {
         for operation in self.operations.values_mut() {

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
-use super::{Block, Change, Diagnostic, Input, Run, Setting};
+use super::{Block, Change, Diagnostic, Input, Run, Setting, secret_keys};
 use crate::paste::Paste;
 use crate::secret::{self, Scanner, Secrets};
 use crate::value::Value;
 
 pub(crate) fn mask(input: &mut Input, secrets: &mut Secrets) {
+    secret_keys::mask(input, secrets);
     find_secrets(input, secrets);
     let names = public_names(input);
     secrets.finish(|text| names.contains(text));

@@ -18,6 +18,7 @@ mod provisioner;
 mod read;
 mod repeats;
 mod run;
+mod secret_keys;
 mod sensitive;
 mod split_runs;
 mod stream;

@@ -159,6 +159,12 @@ pub(crate) fn in_own_names(path: &Path) -> Path {
     own
 }
 
+/// `flattenPodSpec` stores `false` for these when the object does not set them, though they then act as `true`.
+pub(crate) fn may_be_unset_flag(change: &Delta) -> bool {
+    let is_flag = |key: &str| ["automount_service_account_token", "enable_service_links"].contains(&key);
+    change.before.is("false") && change.path.last_key().is_some_and(is_flag)
+}
+
 pub(super) struct Typed;
 
 impl Adapter for Typed {

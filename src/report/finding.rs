@@ -202,8 +202,7 @@ fn word_check(check: &Check, program: &str) -> (String, String) {
 
 impl ReportedFix {
     fn of(fix: &Fix, rule: &str, address: Option<&Address>, context: &Context, paste: &Paste) -> Self {
-        let steps: Vec<ReportedStep> =
-            fix.edits.iter().map(|edit| ReportedStep::of(edit, Site::of(edit, context, paste), context)).collect();
+        let steps = ReportedStep::all(&fix.edits, context, paste);
         Self {
             id: fix.id.into(),
             title: fix.loss.map_or(fix.title.clone(), |loss| format!("Destroys {loss}. {}", fix.title)),

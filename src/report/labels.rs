@@ -92,8 +92,8 @@ impl Evidence {
 
 impl Member {
     pub fn name(&self) -> String {
-        let address = self.address.as_deref().unwrap_or("unnamed resource");
-        place(&self.unit, self.run, &self.deposed).map_or(address.to_owned(), |place| format!("{address} ({place})"))
+        let address = crate::finding::with_short_keys(self.address.as_deref().unwrap_or("unnamed resource"));
+        place(&self.unit, self.run, &self.deposed).map_or(address.to_string(), |place| format!("{address} ({place})"))
     }
 }
 

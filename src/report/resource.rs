@@ -120,7 +120,11 @@ impl Resource {
         let (run, recurs) = (context.run, context.recurs(object));
         let (change, differences) = (object.change, &object.differences);
         let ordered = differences.intended().chain(differences.in_arguments()).chain(differences.undone());
-        let ordered: Vec<&Difference> = ordered.collect();
+        // A new release of a CRD rewords hundreds of descriptions, which must not push out what matters.
+        let is_prose =
+            |it: &&Difference| it.path.last_key() == Some("description") && it.path.within("spec.versions").is_some();
+        let (prose, mut ordered): (Vec<&Difference>, Vec<&Difference>) = ordered.partition(is_prose);
+        ordered.extend(prose);
         let identity = if object.is_destroyed() { &object.stored_identity } else { &object.identity };
         let report = |difference: &&Difference| ReportedDifference::of(object, difference, recurs, paste);
         Some(Self {

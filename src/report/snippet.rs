@@ -1,14 +1,25 @@
 //! Writes the steps of a fix as text to paste. What came from the user is quoted, or confined to a comment.
 
+use std::collections::HashSet;
+
 use super::site::Site;
 use super::{Language, ReportedStep, positions};
 use crate::finding::{Edit, shell_line};
+use crate::object::Object;
+use crate::paste::Paste;
+use crate::plan::Block;
 use crate::provider::Family;
 use crate::rules::Context;
 use crate::value::{Path, Step, hcl};
 
 impl ReportedStep {
-    pub(super) fn of(original: &Edit, site: Option<Site>, context: &Context) -> Self {
+    /// The steps of one fix. What holds for several of them is said once.
+    pub(super) fn all(edits: &[Edit], context: &Context, paste: &Paste) -> Vec<Self> {
+        let mut said = HashSet::new();
+        edits.iter().map(|edit| Self::of(edit, Site::of(edit, context, paste), context, &mut said)).collect()
+    }
+
+    fn of(original: &Edit, site: Option<Site>, context: &Context, said: &mut HashSet<&'static str>) -> Self {
         let (edit, cautions) = &positions::spelled_out(original, context);
         let name = site.as_ref().map(Site::name).unwrap_or_default();
         let is_yaml = site.as_ref().is_some_and(|site| site.is_yaml);
@@ -24,8 +35,13 @@ impl ReportedStep {
         };
         // What comes from YAML is mostly one file for each instance.
         let reaches_all = site.as_ref().is_some_and(|site| site.has_instances && !is_yaml);
-        let text = if reaches_all { comment(reach(edit)) + &text } else { text };
-        let text = cautions.iter().map(|caution| comment(caution)).collect::<String>() + &text;
+        let general = [
+            reaches_all.then(|| reach(edit)),
+            text.contains("[\"(secret ").then_some(MASKED_KEY),
+            empties_map(original, context).then_some(EMPTIED_MAP),
+        ];
+        let general = general.into_iter().flatten().filter(|remark| said.insert(*remark)).map(comment);
+        let text = cautions.iter().map(|caution| comment(caution)).chain(general).collect::<String>() + &text;
         let (file, line) = site.and_then(|site| site.file).unzip();
         Self { edit: original.clone(), language, text, file, line }
     }
@@ -36,9 +52,25 @@ impl ReportedStep {
     }
 }
 
+const MASKED_KEY: &str = "A key holds a secret, and is masked here. Copy the whole address from your plan.";
+const EMPTIED_MAP: &str = "In YAML, also delete a key that has nothing left below it, or it becomes a null.";
+
+/// Whether it takes the only key out of a map that may be written in YAML.
+fn empties_map(edit: &Edit, context: &Context) -> bool {
+    let Edit::RemoveField { address, path, .. } = edit else { return false };
+    let may_be_yaml = |it: &&Object| it.family == Family::Manifest && it.block.is_none_or(Block::takes_yaml);
+    let holder = context.object_at(address).filter(may_be_yaml).map(|object| object.desired.at(&path.parent()));
+    path.len() > 1 && holder.is_some_and(|map| map.entries().len() == 1 && map.hidden == 0)
+}
+
 fn reach(edit: &Edit) -> &'static str {
     match edit {
         Edit::IgnoreChanges { .. } => "This reaches every instance of the block, and `lifecycle` takes no condition.",
+        Edit::SetField { address, .. } | Edit::RemoveField { address, .. }
+            if Family::of(&address.resource_type).has_manifest() =>
+        {
+            "If the instance's manifest comes from YAML, edit that. In the block, this reaches every instance."
+        }
         _ => "This reaches every instance of the block. For one alone, make it depend on the instance's key.",
     }
 }

@@ -1,5 +1,6 @@
 //! The report for a terminal, laid out like rustc's messages.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::labels::{ALL_STATEMENTS, place};
@@ -8,6 +9,9 @@ use super::{Entry, Evidence, Report, ReportedFinding, ReportedFix, Severity, Sto
 /// A diff lists this many, and counts the rest.
 const MAX_LISTED: usize = 10;
 
+/// The steps of a longer fix are printed once, however many findings have it.
+const MAX_REPEATED_LINES: usize = 20;
+
 const BOLD: &str = "1";
 const BLUE: &str = "1;34";
 const GREEN: &str = "1;32";
@@ -15,12 +19,14 @@ const GREEN: &str = "1;32";
 struct Printer {
     out: String,
     colour: bool,
+    /// Those that are printed already.
+    long_snippets: HashSet<String>,
 }
 
 impl Report {
     /// The report as text. The only control codes in it are line breaks and, with `colour`, its own colours.
     pub fn to_text(&self, colour: bool) -> String {
-        let mut printer = Printer { out: String::new(), colour };
+        let mut printer = Printer { out: String::new(), colour, long_snippets: HashSet::new() };
         // A single finding names its resource itself.
         if self.entries().nth(1).is_some() || self.findings.is_empty() {
             self.entries().filter(|entry| entry.resource.is_some()).for_each(|entry| printer.entry(&entry));
@@ -168,7 +174,9 @@ impl Printer {
         self.remark(BOLD, "confidence", &format!("{}{to_confirm}", finding.confidence.name()));
         for fix in fixes {
             self.line(GREEN, "fix", &format!(": {} ({})", fix.title, fix.verification.describe()));
-            self.snippet(fix.snippet.as_deref().unwrap_or_default());
+            let snippet = fix.snippet.as_deref().unwrap_or_default();
+            let is_repeat = snippet.lines().count() > MAX_REPEATED_LINES && !self.long_snippets.insert(snippet.into());
+            self.snippet(if is_repeat { "# The same steps as above." } else { snippet });
         }
         for dead_end in &finding.dead_ends {
             self.line(BOLD, "will not help", &format!(": {}. {}", dead_end.title, dead_end.why));

@@ -59,7 +59,7 @@ fn check_change<'a>(context: &Context<'a>, object: &Object<'a>) -> Vec<Placed> {
     let mut found = Vec::from_iter(explain_replacement(context, object));
     for rule in rules_for(object.family) {
         let findings = rule.on_change.map(|check| check(context, object)).unwrap_or_default();
-        found.extend(findings.into_iter().take(MAX_PER_RULE).map(|finding| (rule.id, finding)));
+        found.extend(within_limit(findings).map(|finding| (rule.id, finding)));
     }
     for rule in rules_for(object.family) {
         let so_far = || Vec::from_iter(found.iter().map(|(_, finding)| finding));
@@ -74,6 +74,14 @@ fn check_change<'a>(context: &Context<'a>, object: &Object<'a>) -> Vec<Placed> {
         .into_iter()
         .map(|(rule, finding)| Placed { rule, target: Target::of(context.index, change), finding })
         .collect()
+}
+
+/// Whoever mends all that is told must learn that it may not be all.
+fn within_limit(mut findings: Vec<Finding>) -> impl Iterator<Item = Finding> {
+    if let Some(last) = findings.get_mut(MAX_PER_RULE - 1) {
+        last.detail(format!("I stop at {MAX_PER_RULE} of these for one resource, so it may have more."));
+    }
+    findings.into_iter().take(MAX_PER_RULE)
 }
 
 /// The first cause that fits, which mentions a second that would remain.

@@ -21,6 +21,8 @@ struct VersionChange<'a> {
     name: Option<Guarded>,
     old: &'a Value,
     new: &'a Value,
+    /// The cluster stores the objects in this version, and the new CRD lacks it.
+    drops_storage: bool,
 }
 
 fn check(context: &Context, object: &Object) -> Vec<Finding> {
@@ -29,6 +31,7 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         return Vec::new();
     }
     let explain = |change: VersionChange| match change.new.is_absent() || change.new.get("served").is("false") {
+        true if change.drops_storage => Some(still_stored(context, object, &change)),
         true => Some(unserved(context, object, &change)),
         false => narrowed(context, object, &change),
     };
@@ -47,7 +50,8 @@ fn version_changes<'a>(object: &Object<'a>) -> Vec<VersionChange<'a>> {
             None => new.items().get(index).filter(|_| name.is_none() && old.items().len() == new.items().len())?,
         };
         let was_served = entry.is_map() && !entry.get("served").is("false");
-        (was_served && !entry.same(new)).then_some(VersionChange { name, old: entry, new })
+        let drops_storage = new.is_absent() && (entry.get("storage").is_true() || old.items().len() == 1);
+        (was_served && !entry.same(new)).then_some(VersionChange { name, old: entry, new, drops_storage })
     };
     if new.is_list() { old.items().iter().enumerate().filter_map(pair).collect() } else { Vec::new() }
 }
@@ -80,16 +84,40 @@ fn users<'c, 'a>(context: &'c Context<'a>, crd: &Object, change: &VersionChange)
     context.objects.iter().filter(is_user).collect()
 }
 
-fn name_affected(context: &Context, object: &Object, affected: &[&Object], effect: &str, finding: &mut Finding) {
+fn name_users(context: &Context, affected: &[&Object], effect: &str, finding: &mut Finding) {
     if !affected.is_empty() {
         finding.detail(format!("{effect}: {}.", listed(affected.iter().map(|it| it.address()))));
     }
     if context.run.form != Form::Json {
         finding.detail("A text plan leaves out the resources that do not change. The JSON plan names those too.");
     }
+}
+
+fn offer_to_migrate(object: &Object, finding: &mut Finding) {
     let list = Edit::run(["kubectl", "get", &crd_name(object), "--all-namespaces"]);
     finding.fix("migrate-first", "First change the objects of this kind to fit the new CRD. This lists them", [list]);
     finding.fix("keep-release", "Or stay on the old release of the CRD until they do", []);
+}
+
+fn still_stored(context: &Context, object: &Object, change: &VersionChange) -> Finding {
+    let version = change.describe();
+    let summary =
+        format!("The server will reject the CRD of {RESOURCE}, because it drops its storage version, {version}.");
+    let mut finding = Finding::about(object, Outcome::WillFail, summary);
+    finding.blame([Path::parse("spec.versions")]);
+    finding.cite_value(&Path::parse("spec.versions"), change.old.get("name"), "the storage version");
+    finding.detail("The CRD's `status.storedVersions` still lists it, even if there are no objects.");
+    name_users(context, &users(context, object, change), "These use it", &mut finding);
+    let title = format!(
+        "First apply a release that has both versions and stores the new one. Write each object again, and take \
+         {version} out of `status.storedVersions`. This lists the objects"
+    );
+    finding.fix("migrate-first", title, [Edit::run(["kubectl", "get", &crd_name(object), "--all-namespaces"])]);
+    finding.fix("keep-release", "Or stay on the old release of the CRD for now", []);
+    let replace = context.replace(&object.address());
+    finding.destructive_fix("replace", object.loss(), "Only if there are no objects, replace the CRD", [replace]);
+    finding.rests_on_kind(object);
+    finding
 }
 
 fn unserved(context: &Context, object: &Object, change: &VersionChange) -> Finding {
@@ -108,7 +136,8 @@ fn unserved(context: &Context, object: &Object, change: &VersionChange) -> Findi
              another the storage version, write the objects again, and take it out of `status.storedVersions`.",
         );
     }
-    name_affected(context, object, &users(context, object, change), "These use it", &mut finding);
+    name_users(context, &users(context, object, change), "These use it", &mut finding);
+    offer_to_migrate(object, &mut finding);
     finding.rests_on_kind(object);
     finding
 }
@@ -129,7 +158,8 @@ fn narrowed(context: &Context, object: &Object, change: &VersionChange) -> Optio
     for Narrowing { path, place, .. } in found.iter().take(MAX_CITED) {
         finding.cite(place.line, path.to_string(), "takes less");
     }
-    name_affected(context, object, &broken, "These no longer fit", &mut finding);
+    name_users(context, &broken, "These no longer fit", &mut finding);
+    offer_to_migrate(object, &mut finding);
     finding.rests_on_kind(object);
     Some(finding)
 }

@@ -289,6 +289,13 @@ fn rejected(context: &Context, incident: &Incident, field: &FieldError) -> Findi
     advice::offer_to_orphan(&mut finding, &refused);
     if incident.is_from(Family::Helm) {
         offer_to_delete(&mut finding, &refused);
+        // To replace a release takes all of its objects, so that comes last.
+        ["orphan", "delete-object", "revert"].into_iter().for_each(|id| finding.put_fix_first(id));
+    }
+    if incident.is_from(Family::Helm) && incident.message.says("Visit Error") {
+        finding.fixes.retain(|fix| fix.id != "replace");
+        let why = "The `manifest` experiment tries the update while planning, also for a replacement.";
+        finding.dead_end("replace", "`-replace`", why);
     }
     finding
 }
@@ -309,6 +316,4 @@ fn offer_to_delete(finding: &mut Finding, refused: &Identity) {
     command.extend(refused.namespace.to_write().into_iter().flat_map(|namespace| ["-n", namespace]));
     let title = "If you need the new value, delete it and apply: Helm makes it anew";
     finding.destructive_fix("delete-object", Loss::Described(loss), title, [Edit::run(command)]);
-    finding.put_fix_first("delete-object");
-    finding.put_fix_first("revert");
 }

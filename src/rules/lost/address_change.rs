@@ -23,7 +23,7 @@ fn check(context: &Context, old: &Object) -> Vec<Finding> {
         format!("{RESOURCE} will be destroyed although the same object is only moving to the address {}.", code(&to));
     let mut finding = Finding::about(old, Outcome::Destroyed, summary);
     finding.detail(BOTH_AT_ONCE);
-    if from.text.contains("apiVersion") && from.text.contains("\\n") {
+    if from.text.contains("apiVersion") && from.text.contains("\\n") || crate::secret::is_masked(&from.text) {
         finding.detail("Its key is the text of its manifest, so every edit does this. Key the instances by name.");
     }
     if old.family == Family::Other {

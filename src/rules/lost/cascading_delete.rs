@@ -9,7 +9,8 @@ pub(crate) const RULE: Rule = Rule { on_change: Some(check), ..rule!("cascading-
 
 fn check(context: &Context, object: &Object) -> Vec<Finding> {
     let Some(Loss::Cascade(kind, others)) = object.is_destroyed().then(|| object.loss()) else { return Vec::new() };
-    let summary = format!("Destroying {RESOURCE}, a {kind}, also deletes {others}.");
+    let article = if kind.starts_with('A') { "an" } else { "a" };
+    let summary = format!("Destroying {RESOURCE}, {article} {kind}, also deletes {others}.");
     let mut finding = Finding::about(object, Outcome::Destroyed, summary);
     finding.rests_on_kind(object);
     if let Some(argument) = object.may_be_kept_by() {

@@ -3,7 +3,7 @@
 mod find;
 
 use super::prelude::*;
-use crate::provider::Identity;
+use crate::provider::{Identity, Namespace};
 use crate::value::pattern;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,16 +73,34 @@ fn explain_shifted_list(context: &Context, other: &Object, siblings: &[&Object],
          too.",
         code(&address)
     ));
+    let name = |it: &Object| find::names(it, path)[0].clone().filter(|name| !name.holds_secret());
+    // One file of manifests gives one name to objects of several kinds.
+    let kinds = advice::unique(siblings.iter().filter_map(|it| it.stored_identity.kind.clone()));
+    let names: Vec<_> = siblings.iter().filter_map(|it| name(it)).collect();
+    let is_name_enough = kinds.len() <= 1 && advice::unique(&names).len() == names.len();
     let move_to_name = |it: &&Object| {
-        let [name, _] = find::names(it, path);
-        let key = hcl::quote(&name.filter(|name| !name.holds_secret())?);
+        let key = hcl::quote(&if is_name_enough { name(it)?.to_string() } else { whole_name(it)? });
         let to = Address::parse(&format!("{}{}[{key}]", address.module_prefix(), address.local_block()))?;
         Some(context.move_to(it.address(), to))
     };
-    let title = "Use `for_each` with the names as keys, and move every instance to its name. Add a block for each that \
-                 this plan leaves alone, or it is destroyed";
+    let keys = if is_name_enough { "the names" } else { "`KIND/NAMESPACE/NAME`, or `KIND/NAME` without a namespace," };
+    let title = format!(
+        "Use `for_each` with {keys} as keys, and move every instance to its name. Add a block for each that this plan \
+         leaves alone, or it is destroyed"
+    );
     finding.fix("for-each", title, siblings.iter().filter_map(move_to_name));
     finding.put_fix_first("for-each");
+}
+
+/// `None` if the paste hides a part of it.
+fn whole_name(object: &Object) -> Option<String> {
+    let Identity { kind, namespace, name, .. } = object.named_identity();
+    let namespace = match namespace {
+        Namespace::Named(namespace) => format!("{namespace}/"),
+        Namespace::None => String::new(),
+        Namespace::NotShown => return None,
+    };
+    Some(format!("{}/{namespace}{}", kind?, name.filter(|name| !name.holds_secret())?))
 }
 
 /// The `moved` blocks are there, and send each object to the key of another.

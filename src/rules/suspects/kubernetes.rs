@@ -112,10 +112,7 @@ pub(super) static SUSPECTS: &[Suspect] = &[
         ..TELLING
     },
     Suspect {
-        fits: |object, change| {
-            let is_pod_flag = |key: &str| ["automount_service_account_token", "enable_service_links"].contains(&key);
-            may_be_typed(object) && change.before.is("false") && change.path.last_key().is_some_and(is_pod_flag)
-        },
+        fits: |object, change| may_be_typed(object) && typed::may_be_unset_flag(change),
         cause: "the provider reads an unset flag as `false`, and its own default is `true`, as after an import or from \
                 provider 1",
         others: &["it was turned off outside of Terraform"],

@@ -83,10 +83,7 @@ fn explain(context: &Context, object: &Object, found: &Found) -> Finding {
         let summary = format!("{removes}, which {owner} wrote and your configuration lacks.");
         Finding::about(object, Outcome::NeverSettles, summary)
     };
-    finding.detail("Applying removes it, and the same diff returns when it is written again.");
-    if removals.iter().any(|removal| removal.holder.within("spec.template").is_some()) {
-        finding.detail("It is in the pod template, so that also restarts the pods.");
-    }
+    tell_effect(object, &removals, &mut finding);
     if removals.iter().any(|removal| removal.key == *MANAGED_BY) {
         finding.detail(
             "Another tool manages this object too, such as a chart that renders it. Best keep it in one place.",
@@ -109,13 +106,27 @@ fn explain(context: &Context, object: &Object, found: &Found) -> Finding {
         Basis::ForeignDomain => finding.undecided("A text plan does not show who wrote a key."),
     }
     finding.blame(removals.iter().map(|removal| object.public_path(&removal.path())));
-    finding.link(format!("{owner} writes metadata"));
-    finding.link("Terraform removes it");
-    finding.link("it is written again");
+    finding.chain.insert(0, format!("{owner} writes metadata"));
     finding.cite_differences(found.removals.iter().map(|(_, difference)| *difference), "removed by the plan");
     finding.check = Some(Check::run(object.kubectl_get(&["--show-managed-fields"]), "to see which manager wrote it"));
     advise(context, object, &removals, &mut finding);
     finding
+}
+
+fn tell_effect(object: &Object, removals: &[&Removal], finding: &mut Finding) {
+    if object.family == Family::Manifest {
+        finding.detail(
+            "Server-side apply leaves another manager's key where it is. So each apply ends in an \"inconsistent \
+             result\" error, and the diff stays.",
+        );
+        return finding.link("the apply cannot remove it");
+    }
+    finding.detail("Applying removes it, and the same diff returns when it is written again.");
+    if removals.iter().any(|removal| removal.holder.within("spec.template").is_some()) {
+        finding.detail("It is in the pod template, so that also restarts the pods.");
+    }
+    finding.link("Terraform removes it");
+    finding.link("it is written again");
 }
 
 fn advise(context: &Context, object: &Object, removals: &[&Removal], finding: &mut Finding) {

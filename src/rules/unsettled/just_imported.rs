@@ -3,7 +3,7 @@
 //! Source: `manifest/provider/import.go` in hashicorp/terraform-provider-kubernetes, and the importer in
 //! `kubernetes/resource_kubectl_manifest.go` of the kubectl provider.
 
-use crate::provider::helm;
+use crate::provider::{helm, typed};
 use crate::rules::prelude::*;
 use crate::rules::{moves, suspects};
 
@@ -33,6 +33,13 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         Finding::about(object, Outcome::Fine, format!("This is the first plan after {RESOURCE} was imported."));
     finding.detail(harmless);
     finding.detail(what_differs(object));
+    if object.is_update() && object.differences.in_body().any(|it| typed::may_be_unset_flag(it)) {
+        finding.detail(
+            "The provider reads an unset `automount_service_account_token` or `enable_service_links` as `false`, though \
+             it acts as `true`. Do not copy that value unless the live object has it. The update restarts the pods.",
+        );
+        finding.outcome = Outcome::NeedsAttention;
+    }
     warn_of_overwriting(object, &mut finding);
     if let Some(old) = moves::twin(object, context.with_action(Action::Delete).filter(|it| it.is_destroyed())) {
         finding.outcome = Outcome::NeedsAttention;
@@ -58,7 +65,9 @@ fn warn_of_overwriting(object: &Object, finding: &mut Finding) {
     let is_lost = |it: &&Difference| {
         // Server-side apply leaves alone what a manifest leaves out.
         let is_removed = it.kind == DeltaKind::Removed && object.family == Family::Typed;
-        (it.kind == DeltaKind::Changed || is_removed) && !suspects::is_setting(object, it)
+        (it.kind == DeltaKind::Changed || is_removed)
+            && !suspects::is_setting(object, it)
+            && !typed::may_be_unset_flag(it)
     };
     let lost: Vec<&Difference> = object.differences.in_body().filter(is_lost).collect();
     if !matches!(object.family, Family::Typed | Family::Manifest) || !object.is_update() || lost.is_empty() {

@@ -68,3 +68,11 @@ fn a_narrower_schema_breaks_the_resources_that_no_longer_fit() {
         );
     }
 }
+
+#[test]
+fn the_storage_version_cannot_be_dropped() {
+    let outcome = |field: &str, value: Value| {
+        upgrade(|version| version[field] = value.clone()).report().finding("crd-upgrade")["outcome"].clone()
+    };
+    assert_eq!([outcome("name", json!("v2")), outcome("served", json!(false))], ["will-fail", "needs-attention"]);
+}

@@ -11,6 +11,7 @@ mod positions;
 mod provider_block;
 mod reading;
 mod refactors;
+mod upstream;
 mod wrappers;
 
 use crate::support::*;

@@ -112,7 +112,10 @@ pub(super) const RETIRED_VALUE: Cause = Cause {
 };
 
 pub(super) const NEEDS_CRD: Cause = Cause {
-    says: &[&["execution error at ("], &["CRDs", "CRD ", "CustomResourceDefinition", "API version", "apiVersion"]],
+    says: &[
+        &["execution error at ("],
+        &["CRDs", "CRD ", "CustomResourceDefinition", "API version", "apiVersion", ".com/v1", ".io/v1"],
+    ],
     is_distinctive: true,
     captures: &[("demand", r"execution error at \([^)]*\): (.{1,300})")],
     unless: &["been removed", "deprecated"],
@@ -127,7 +130,10 @@ pub(super) const NEEDS_CRD: Cause = Cause {
         Advice("give-value", "Or turn off the part that needs them, or set the value that it asks for", &[]),
     ],
     source: "helm/helm, pkg/engine/engine.go",
-    examples: &[(HELM, "execution error at (app/templates/a.yaml:3:9): Required CRDs are missing")],
+    examples: &[
+        (HELM, "execution error at (app/templates/a.yaml:3:9): Required CRDs are missing"),
+        (HELM, "execution error at (app/templates/a.yaml:3:9): install metrics.example.com/v1 before this"),
+    ],
     near_misses: &[
         (HELM, "execution error at (app/templates/a.yaml:3:9): clusterName is required"),
         (HELM, "execution error at (a/templates/b.yaml:1:2): installCRDs has been removed"),

@@ -39,6 +39,7 @@ pub(crate) const RULE: Rule = Rule {
         text::TEXT_FOR_MANIFEST,
         text::NAME_FOR_YAML,
         text::A_LIST_OF_OBJECTS,
+        text::LIST_NOT_SERVED,
         text::NOT_RENDERED,
     ]),
     ..rule!("malformed-manifest", Scope::Kubernetes)
@@ -48,15 +49,33 @@ const VALIDATE: &str = "hashicorp/terraform-provider-kubernetes, manifest/provid
 const DECODE: &str = "kubernetes/apimachinery, pkg/runtime/serializer/json/json.go";
 const MANIFEST: &str = "kubernetes_manifest";
 
-/// `kubectl_manifest` reads the first document of its YAML, and passes over the others without a word.
 fn predict(_: &Context, object: &Object) -> Vec<Finding> {
-    let Data::Document(body) = &object.change.after.get("yaml_body").data else { return Vec::new() };
-    let objects = body.root.items().iter().filter(|document| document.is_map());
-    let Some(second) = objects.clone().nth(1).filter(|_| object.family == Family::Kubectl && object.change.writes())
-    else {
+    if object.family != Family::Kubectl || !object.change.writes() {
         return Vec::new();
-    };
-    vec![only_first_document(&objects.count().to_string(), second.line)]
+    }
+    [several_documents, list_of_objects].into_iter().filter_map(|find| find(object)).collect()
+}
+
+/// `kubectl_manifest` reads the first document of its YAML, and passes over the others without a word.
+fn several_documents(object: &Object) -> Option<Finding> {
+    let Data::Document(body) = &object.change.after.get("yaml_body").data else { return None };
+    let objects = body.root.items().iter().filter(|document| document.is_map());
+    let second = objects.clone().nth(1)?;
+    Some(only_first_document(&objects.count().to_string(), second.line))
+}
+
+fn list_of_objects(object: &Object) -> Option<Finding> {
+    let kind = object.desired.get("kind");
+    let is_list = kind.as_str()?.ends_with("List") && object.desired.get("items").is_list();
+    if !is_list || object.identity.name.is_some() {
+        return None;
+    }
+    let summary = format!("Applying {RESOURCE} will fail, because it is a list, and the provider takes one object.");
+    let mut finding = Finding::about(object, Outcome::WillFail, summary);
+    finding.blame([Path::parse("kind")]);
+    finding.cite_value(&Path::parse("kind"), kind, "only `kubectl` unpacks this");
+    finding.fix("split", "Make one instance of each of its `items`, with `for_each`", []);
+    Some(finding)
 }
 
 /// A text plan prints only that first document, so it takes the configuration to see the others.

@@ -42,9 +42,17 @@ pub(super) const NOT_YAML: Cause = Cause {
     candidates: &[
         "a value that was put into it spans lines, holds a colon or starts with `*` or `{`, or the indentation is off.",
         "it is a file's name or a template that was never rendered.",
+        "`split(\"---\", …)` cut a document in two, at a `---` in a description, a comment or a certificate.",
     ],
     check: Some(("{terraform} console", "and print the text, then read the line that the message names")),
-    fixes: &[Advice("use-yamlencode", "Build it with `yamlencode`, or pass each value through `jsonencode`", &[])],
+    fixes: &[
+        Advice("use-yamlencode", "Build it with `yamlencode`, or pass each value through `jsonencode`", &[]),
+        Advice(
+            "split",
+            "If you split a file, use `provider::kubernetes::manifest_decode_multi`, or split at `\"\\n---\\n\"`",
+            &[],
+        ),
+    ],
     source: "kubernetes-sigs/yaml, yaml.go",
     examples: &[("kubectl_manifest", "failed to parse kubernetes resource: yaml: line 4: did not find expected key")],
     near_misses: &[("aws_ssm_document", "yaml: line 4: did not find expected key")],
@@ -67,6 +75,7 @@ pub(super) const NO_TYPE: Cause = Cause {
     candidates: &[
         "it is empty or only a comment, as after splitting at `---`, or a template left the key blank.",
         "it is other YAML, such as values, or its keys are misspelt or indented.",
+        "its `kind` ends in `List`. Then make one instance of each of its `items`, with `for_each`.",
     ],
     check: Some(("{terraform} console", "and print the document")),
     fixes: &[Advice(
@@ -255,4 +264,17 @@ pub(super) const NOT_RENDERED: Cause = Cause {
     )],
     near_misses: &[("kubectl_manifest", "yaml: line 2: did not find expected key")],
     ..Cause::NEW
+};
+
+pub(super) const LIST_NOT_SERVED: Cause = Cause {
+    says: &[&["List] isn't valid for cluster"], &["resource ["]],
+    // A custom kind can end in `List` too.
+    when: Some(|incident| incident.message.says_any(&["[v1/", ".k8s.io/", "[apps/", "[batch/", "[policy/"])),
+    refine: Some(|_, _, finding| finding.blame([Path::parse("kind")])),
+    examples: &[(
+        "kubectl_manifest",
+        "resource [rbac.authorization.k8s.io/v1/RoleList] isn't valid for cluster, check",
+    )],
+    near_misses: &[("kubectl_manifest", "resource [example.com/v1/AllowList] isn't valid for cluster, check")],
+    ..A_LIST_OF_OBJECTS
 };

@@ -4,6 +4,8 @@
 
 mod hidden;
 mod refused;
+mod too_large;
+mod two_sources;
 mod usual;
 mod worded;
 
@@ -42,6 +44,8 @@ fn predict(context: &Context, object: &Object) -> Vec<Finding> {
         hidden::label_of_selector(object),
         hidden::leftover_rolling_update(object),
         hidden::mounted_volume(context, object),
+        two_sources::predict(object),
+        too_large::for_annotation(object),
     ];
     broken
         .take(MAX_PER_RULE)

@@ -2,16 +2,20 @@
 //!
 //! Source: `pkg/util/validation/field/errors.go` in kubernetes/apimachinery.
 
-use super::{MAX_QUOTED_LENGTH, offer_options, usual};
+use super::{MAX_QUOTED_LENGTH, offer_options, two_sources, usual};
 use crate::failure::{FieldError, FieldReason};
 use crate::provider::typed;
 use crate::rules::prelude::*;
 use crate::value::pattern;
 
-pub(super) fn check(_: &Context, incident: &Incident) -> Vec<Finding> {
+pub(super) fn check(context: &Context, incident: &Incident) -> Vec<Finding> {
     let is_ours = |field: &&FieldError| !field.is_about_immutability() && field.reason != FieldReason::UnknownField;
     let mut told: Vec<(&FieldError, Finding)> = Vec::new();
     for field in incident.statement.field_errors().iter().filter(is_ours) {
+        if let Some(item) = two_sources::item_of(context, incident, field) {
+            told.push((field, two_sources::explain(incident, item)));
+            continue;
+        }
         // Beside a plan, each field's finding takes the place of its own prediction.
         match told.iter_mut().find(|(first, _)| incident.planned.is_none() && is_same_fault(first, field)) {
             Some((_, finding)) => {

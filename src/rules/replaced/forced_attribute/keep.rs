@@ -77,11 +77,18 @@ pub(super) fn advise(
     // Leaving it out is what brings the default.
     let is_default = paths.iter().any(|path| is_filled_in_namespace(object, path));
     let is_hashed = object.family == Family::Other && differences.iter().any(|it| is_stored_as_hash(it));
-    let reverts = if are_paths_whole && !is_hashed { advice::revert(object, in_body) } else { Vec::new() };
+    let may_be_unset =
+        object.family == Family::Typed && !is_edit && differences.iter().any(|it| typed::may_be_unset_flag(it));
+    let can_revert = are_paths_whole && !is_hashed && !may_be_unset;
+    let reverts = if can_revert { advice::revert(object, in_body) } else { Vec::new() };
     let is_all_added = !differences.is_empty() && differences.iter().all(|it| it.kind == DeltaKind::Added);
     let title = match (is_hashed, is_edit) {
         (true, _) => "put the old content back. The plan shows only its hash",
         (_, true) => "put the old value back",
+        _ if may_be_unset => {
+            "write `false` only if the live object says so. The provider also stores that for an unset flag, which acts \
+             as `true`, and the next pods would lose their token or their links"
+        }
         _ if is_all_added && differences[0].path.last_key().is_none() => "take the new item out",
         _ if is_all_added => "if your configuration sets it, leave it out",
         _ => "pin the stored value in your configuration",
@@ -97,9 +104,12 @@ pub(super) fn advise(
         let edit = are_paths_whole.then(|| advice::ignore_changes(object, entries));
         let title = format!(
             "{} it with `ignore_changes`, which also hides later edits there; keep any entries that you have",
-            if is_default { "Keep" } else { "Or keep" }
+            if is_default || may_be_unset { "Keep" } else { "Or keep" }
         );
         finding.fix("ignore-changes", title, edit);
+        if may_be_unset {
+            finding.put_fix_first("ignore-changes");
+        }
     }
     if differences.iter().any(|it| matches!(it.origin, Origin::Default | Origin::Undetermined)) {
         let title = "If it came with an upgrade, go back to the provider or module version of the last apply for now";

@@ -1,0 +1,59 @@
+//! `kubernetes_manifest` gives a variable or a volume what the server had filled in for the source that stood at its
+//! index. A default such as `fieldRef.apiVersion` then makes a second source, which the server refuses.
+//!
+//! Source: `manifest/provider/plan.go` in hashicorp/terraform-provider-kubernetes.
+
+use crate::failure::FieldError;
+use crate::plan::Activity;
+use crate::rules::prelude::*;
+
+const TWO_SOURCES: [&str; 3] =
+    ["when `value` is not empty", "may not have more than one field", "may not specify more than 1 volume type"];
+
+pub(super) fn predict(object: &Object) -> Option<Finding> {
+    let source = object.default_left_behind()?;
+    let path = source.item;
+    let summary = format!("The server will reject {RESOURCE}, because {}.", cause(&path));
+    let mut finding = Finding::about(object, Outcome::WillFail, summary);
+    finding.cite_value(&path, source.shown, "this source goes, and its default stays");
+    finding.unproven(format!("That default is {}, which a text plan hides as unchanged.", code(source.default)));
+    finding.rests_on_kind(object);
+    advise(path, &mut finding);
+    Some(finding)
+}
+
+/// The item of `field`, if the errors of its resource say that it has two sources.
+pub(super) fn item_of(context: &Context, incident: &Incident, field: &FieldError) -> Option<Path> {
+    let item = field.path.prefix(field.path.iter().rposition(|step| matches!(step, Step::Index(_)))? + 1);
+    if !incident.is_from(Family::Manifest) || incident.activity() == Some(Activity::Creating) {
+        return None;
+    }
+    let fits_plan = incident.planned.is_none_or(|it| it.default_left_behind().is_some());
+    let mut errors = context.failures_about(incident.failure.address).flat_map(|it| it.statement.field_errors());
+    let has_two =
+        errors.any(|it| it.path.starts_with(&item) && TWO_SOURCES.iter().any(|words| it.whole.contains(words)));
+    (has_two && fits_plan).then_some(item)
+}
+
+pub(super) fn explain(incident: &Incident, item: Path) -> Finding {
+    let mut finding = incident.finding("may not", format!("The server rejected {RESOURCE}, because {}.", cause(&item)));
+    finding.unproven("That holds if your manifest gives it one source, and you changed that or shifted the list.");
+    advise(item, &mut finding);
+    finding.fix("correct-value", "If your manifest gives it two sources, keep one", []);
+    finding
+}
+
+fn cause(item: &Path) -> String {
+    format!("the provider gives {} a default of the source that stood at that index before", code(item))
+}
+
+fn advise(item: Path, finding: &mut Finding) {
+    finding.blame([item]);
+    finding.link("another source takes an index");
+    finding.link("the provider keeps defaults by index");
+    finding.link("one item has two sources");
+    finding.fix("keep-order", "If you added an item, put it at the end of its list, so that no other moves", []);
+    let title = "First write the server's defaults, such as `apiVersion = \"v1\"` in a `fieldRef` or a volume's \
+                 `defaultMode`, and apply that alone. Then change the list";
+    finding.fix("write-defaults", title, []);
+}

@@ -1,0 +1,112 @@
+//! The "inconsistent result" errors that a rewrite ends in.
+//!
+//! Source: `internal/plans/objchange/compatible.go` in hashicorp/terraform.
+
+use super::{Basis, Rewrite, daemon_set, describe_all, in_one_order, offer_stored_forms};
+use crate::diff::owner_of;
+use crate::failure::Inconsistency;
+use crate::plan::Activity;
+use crate::provider::manifest;
+use crate::rules::prelude::*;
+use crate::value::{Data, pattern};
+
+pub(super) fn check(context: &Context, incident: &Incident) -> Vec<Finding> {
+    let is_ours = incident.is_from(Family::Manifest) && incident.exposed_metadata().is_none();
+    let Some(found) = incident.statement.inconsistent_result().filter(|_| is_ours) else { return Vec::new() };
+    if found.path.last_key() == Some(daemon_set::GENERATION) {
+        return vec![daemon_set::explain(incident, &found.path)];
+    }
+    let mut finding = if manifest::is_computed_by_default(&found.path) {
+        raced_by_controller(context, incident, found)
+    } else {
+        rewritten(context, incident, found)
+    };
+    // A create that failed after writing leaves a taint, so without this each fix would end in a replacement.
+    if incident.activity() != Some(Activity::Modifying) {
+        finding.detail(
+            "If this was a create, the object is now tainted. Unless you `untaint` it, the next plan replaces it. \
+             After an update, leave that command out.",
+        );
+        let untaint = context.terraform(&["untaint", &incident.address().text]);
+        finding.fixes.iter_mut().filter(|fix| !fix.edits.is_empty()).for_each(|fix| fix.edits.push(untaint.clone()));
+    }
+    vec![finding]
+}
+
+fn raced_by_controller(context: &Context, incident: &Incident, found: &Inconsistency) -> Finding {
+    let summary = format!(
+        "Applying {RESOURCE} worked, but a controller changed {} before the provider read it back.",
+        code(&found.path)
+    );
+    let mut finding = incident.finding("new value", summary);
+    finding.blame([found.path.clone()]);
+    finding.unproven("A webhook that sets the key on every write gives the same error, and gives it again.");
+    let title = "Plan again: your change is in place. It can recur whenever the provider waits for that controller";
+    finding.fix("plan-again", title, [context.terraform(&["plan"])]);
+    finding.fix("no-wait", "To end it, take `wait` out, or use a typed resource or `kubectl_manifest`", []);
+    finding
+}
+
+fn rewrite_in(found: &Inconsistency) -> Rewrite {
+    let not_shown = || Value::new(Data::NotShown(0), 0);
+    let (written, stored) = found.sides.clone().unwrap_or((not_shown(), not_shown()));
+    Rewrite { path: found.path.clone(), written, stored, basis: Basis::Shown }
+}
+
+/// Terraform prints an error for each field. Those of dropped values all get the same finding, which is told once.
+fn with_others_dropped(context: &Context, incident: &Incident, own: Rewrite) -> Vec<Rewrite> {
+    if !own.is_dropped() || incident.address.is_none() {
+        return vec![own];
+    }
+    let others = context.failures_about(incident.address).filter_map(|it| it.statement.inconsistent_result());
+    let mut dropped = Vec::from_iter(others.map(rewrite_in).filter(Rewrite::is_dropped).chain([own]));
+    in_one_order(&mut dropped);
+    dropped.dedup_by(|a, b| a.path == b.path);
+    dropped
+}
+
+fn rewritten(context: &Context, incident: &Incident, found: &Inconsistency) -> Finding {
+    let rewrites = with_others_dropped(context, incident, rewrite_in(found));
+    let paths = Vec::from_iter(rewrites.iter().map(|rewrite| rewrite.path.clone()));
+    let cause = describe_all(&rewrites, &paths);
+    let summary = format!("Applying {RESOURCE} worked, but {cause}. Terraform reports that as an error.");
+    let mut finding = incident.finding("new value", summary);
+    let is_servers_own = ["resourceVersion", "uid", "creationTimestamp", "generation", "selfLink"]
+        .iter()
+        .any(|key| found.path == Path::parse("metadata").child(key));
+    finding.detail(match incident.message.capture(pattern!(r#"new element "([^"]+)" has appeared"#)) {
+        _ if is_servers_own => "That field is the server's own, and is left over from an exported manifest.".into(),
+        Some(key) => format!(
+            "The live object has {}, which {} wrote.",
+            code(&key),
+            owner_of(&key).unwrap_or("a webhook, a controller or a person")
+        ),
+        None => "A webhook or the server's own defaulting does that. It is no bug to report.".to_owned(),
+    });
+    // The value may be the server's free choice, such as a node port, which must not be pinned.
+    if rewrites[0].written.is_unset() {
+        let title = "Plan again: your change is in place, and the state now has the server's value";
+        finding.fix("plan-again", title, [context.terraform(&["plan"])]);
+    }
+    if let Some(key) = incident.message.capture(pattern!(r#"element "([^"]+)" has vanished"#)) {
+        finding.fix(
+            "omit-key",
+            format!("Leave {} out if its value is null, since the server drops such a key", code(key)),
+            [],
+        );
+    }
+    offer_stored_forms(&rewrites, incident.address(), &mut finding);
+    if found.path.first_key() == Some("data") {
+        finding
+            .unproven("If your manifest has `stringData`, an edit of that is the cause. Move the entries to `data`.");
+    }
+    let entries = paths.iter().map(|path| advice::computed_entry(incident.planned, path));
+    advice::offer_computed_fields(
+        &mut finding,
+        incident.address(),
+        &incident.list_argument("computed_fields"),
+        entries,
+    );
+    finding.blame(paths);
+    finding
+}

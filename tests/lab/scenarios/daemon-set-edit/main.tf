@@ -1,0 +1,19 @@
+resource "kubernetes_manifest" "agent" {
+  manifest = {
+    apiVersion = "apps/v1"
+    kind       = "DaemonSet"
+    metadata   = { name = "agent", namespace = "default" }
+    spec = {
+      selector = { matchLabels = { app = "agent" } }
+      template = {
+        metadata = { labels = { app = "agent" } }
+        spec = {
+          containers = [{
+            name  = "agent"
+            image = "agent:1"
+          }]
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,23 @@
+resource "kubernetes_manifest" "agent" {
+  manifest = {
+    apiVersion = "apps/v1"
+    kind       = "Deployment"
+    metadata   = { name = "agent", namespace = "default" }
+    spec = {
+      selector = { matchLabels = { app = "agent" } }
+      template = {
+        metadata = { labels = { app = "agent" } }
+        spec = {
+          containers = [{
+            name  = "agent"
+            image = "agent:1"
+            env = [
+              { name = "POD", valueFrom = { fieldRef = { fieldPath = "metadata.name" } } },
+              { name = "MODE", value = "fast" },
+            ]
+          }]
+        }
+      }
+    }
+  }
+}
