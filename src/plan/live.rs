@@ -38,7 +38,7 @@ impl LiveObject {
     pub fn read(text: &str, first_line: u32, file: Option<&str>) -> Result<Vec<Self>, yaml::YamlError> {
         let documents = match json::parse(text, first_line, Purpose::Plan, 0) {
             Ok(value) => vec![value],
-            Err(_) => yaml::parse(text, &|index| first_line + index as u32, Purpose::Plan, 0)?,
+            Err(_) => yaml::parse(text, &|index| first_line + index as u32, Purpose::Plan, 0)?.documents,
         };
         let objects = documents.iter().flat_map(|document| [document].into_iter().chain(document.get("items").items()));
         Ok(objects.filter_map(|object| Self::of(object, file)).collect())

@@ -154,7 +154,7 @@ fn parse(text: &str, first_line: u32) -> Result<Vec<Value>, YamlError> {
     }
     let text = without_descriptions(text);
     let text = if has(&text, "{{") { without_templates(&text) } else { text };
-    yaml::parse(&text, &|index| first_line + index as u32, Purpose::Schema, 0)
+    yaml::parse(&text, &|index| first_line + index as u32, Purpose::Schema, 0).map(|parsed| parsed.documents)
 }
 
 /// Descriptions are most of a CRD, and blanking their lines is much faster than parsing them. Line numbers stay.

@@ -15,9 +15,8 @@ pub(crate) fn string(text: &str, lines: LineMap, depth: usize) -> Value {
 }
 
 pub(super) fn document(text: &str, lines: LineMap, depth: usize) -> Option<Value> {
-    let (root, repaired) = structure(text, lines, depth + DEPTH_OF_A_STRING)?;
-    let document =
-        Document { root, spelling: HASHING.hash_one(text), is_json: starts_as_json(text), repaired, mask: None };
+    let read = structure(text, lines, depth + DEPTH_OF_A_STRING)?;
+    let document = Document { spelling: HASHING.hash_one(text), ..read };
     Some(Value::new(Data::Document(Arc::new(document)), lines(0)))
 }
 
@@ -25,7 +24,7 @@ fn starts_as_json(text: &str) -> bool {
     text.trim_start().starts_with(['{', '['])
 }
 
-fn structure(text: &str, lines: LineMap, depth: usize) -> Option<(Value, bool)> {
+fn structure(text: &str, lines: LineMap, depth: usize) -> Option<Document> {
     if depth >= MAX_DEPTH || memchr::memchr3(b'{', b'[', b'\n', text.as_bytes()).is_none() {
         return None;
     }
@@ -36,7 +35,7 @@ fn structure(text: &str, lines: LineMap, depth: usize) -> Option<(Value, bool)> 
         } else {
             json::parse(text, lines(0), Purpose::Plan, depth)
         };
-        return root.ok().map(|root| (root, false));
+        return root.ok().map(|root| Document { root, is_json: true, ..Document::default() });
     }
     if !text.contains('\n') {
         return None;
@@ -45,13 +44,13 @@ fn structure(text: &str, lines: LineMap, depth: usize) -> Option<(Value, bool)> 
     let is_yaml = |line: &&str| line.starts_with("- ") || *line == "---" || broken_yaml::split_key(line).is_some();
     content().next().filter(is_yaml)?;
     match yaml::parse(text, lines, Purpose::Plan, depth) {
-        Ok(mut documents) => {
+        Ok(yaml::Parsed { mut documents, overridden_line }) => {
             documents.retain(|document| !document.is_null());
             let root = if documents.len() == 1 { documents.remove(0) } else { Value::list(documents, lines(0)) };
-            root.is_container().then_some((root, false))
+            root.is_container().then_some(Document { root, overridden_line, ..Document::default() })
         }
         Err(_) if content().filter(is_yaml).count() * 2 > content().count() => {
-            Some((broken_yaml::parse(text, lines, depth), true))
+            Some(Document { root: broken_yaml::parse(text, lines, depth), repaired: true, ..Document::default() })
         }
         Err(_) => None,
     }

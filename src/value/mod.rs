@@ -70,7 +70,7 @@ pub(crate) enum Data {
 }
 
 /// A string that holds YAML or JSON.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Document {
     pub root: Value,
     /// Tells apart strings that differ only in comments, layout or key order.
@@ -78,6 +78,8 @@ pub(crate) struct Document {
     pub is_json: bool,
     /// The text did not parse, so `root` comes from its indentation alone.
     pub repaired: bool,
+    /// The line of a value that `root` lacks, because its key is written again.
+    pub overridden_line: Option<u32>,
     /// What is printed in place of a sensitive one, whose keys are secret too.
     pub mask: Option<Text>,
 }

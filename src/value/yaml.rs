@@ -16,6 +16,13 @@ pub(crate) struct YamlError {
     pub reason: String,
 }
 
+pub(crate) struct Parsed {
+    /// One value per document.
+    pub documents: Vec<Value>,
+    /// The line of the first value that is lost, because its map has the same key again with another.
+    pub overridden_line: Option<u32>,
+}
+
 /// Gives the input line for a line of the text, counted from 0.
 pub(crate) type LineMap<'a> = &'a dyn Fn(usize) -> u32;
 
@@ -56,6 +63,11 @@ impl Open {
         }
     }
 
+    fn overridden_line(&self) -> Option<u32> {
+        let mut earlier = HashMap::new();
+        self.entries.iter().find_map(|(key, value)| Some(earlier.insert(key, value).filter(|it| !it.same(value))?.line))
+    }
+
     fn close(mut self) -> Node {
         self.merged.append(&mut self.entries);
         let value = if self.is_map { Value::map(self.merged, self.line) } else { Value::list(self.items, self.line) };
@@ -63,11 +75,12 @@ impl Open {
     }
 }
 
-/// Returns one value per document. `depth` is how deep the text already stands in another value.
-pub(crate) fn parse(text: &str, lines: LineMap, purpose: Purpose, depth: usize) -> Result<Vec<Value>, YamlError> {
+/// `depth` is how deep the text already stands in another value.
+pub(crate) fn parse(text: &str, lines: LineMap, purpose: Purpose, depth: usize) -> Result<Parsed, YamlError> {
     let mut anchors: HashMap<usize, Node> = HashMap::new();
     let mut open: Vec<Open> = Vec::new();
     let (mut documents, mut pool) = (Vec::new(), Pool::default());
+    let mut overridden_line = None;
     let mut alias_budget = text.len().saturating_mul(MAX_ALIAS_GROWTH).min(MAX_ALIAS_WEIGHT);
     for (count, event) in Parser::new_from_str(text).enumerate() {
         let (event, span) = event.map_err(|error| YamlError {
@@ -93,6 +106,9 @@ pub(crate) fn parse(text: &str, lines: LineMap, purpose: Purpose, depth: usize) 
             Event::MappingEnd { .. } | Event::SequenceEnd { .. } => {
                 let Some(finished) = open.pop() else { continue };
                 let anchor = finished.anchor;
+                if purpose == Purpose::Plan && !finished.entries.is_sorted_by(|a, b| a.0 < b.0) {
+                    overridden_line = overridden_line.or_else(|| finished.overridden_line());
+                }
                 (finished.close(), anchor)
             }
             Event::Alias { anchor_id, .. } => {
@@ -135,7 +151,7 @@ pub(crate) fn parse(text: &str, lines: LineMap, purpose: Purpose, depth: usize) 
             None => documents.push(node.value),
         }
     }
-    Ok(documents)
+    Ok(Parsed { documents, overridden_line })
 }
 
 /// The value of an unquoted scalar.

@@ -377,14 +377,12 @@ impl<'a> Body<'a> {
         };
         // The string is what forces a replacement, wherever in it the marker is printed.
         self.forced[marks..].iter_mut().for_each(|forced| forced.path = self.path.clone());
-        let repaired = inside.contains(notes::REPAIRED);
-        let document = |root, spelling| {
-            Value::new(
-                Data::Document(Arc::new(Document { root, spelling, is_json: true, repaired, mask: None })),
-                row.line,
-            )
-        };
-        let respelled = u64::from(inside.contains("whitespace changes"));
-        (Sides { before: document(content.before, 0), after: document(content.after, respelled) }, rest)
+        let (repaired, is_json) = (inside.contains(notes::REPAIRED), !inside.contains(notes::WAS_YAML));
+        let [before, mut after] =
+            [content.before, content.after].map(|root| Document { root, is_json, repaired, ..Document::default() });
+        after.spelling = u64::from(inside.contains("whitespace changes"));
+        after.overridden_line = inside.contains(notes::KEY_TWICE).then_some(row.line);
+        let [before, after] = [before, after].map(|side| Value::new(Data::Document(Arc::new(side)), row.line));
+        (Sides { before, after }, rest)
     }
 }

@@ -217,6 +217,12 @@ impl<'c> Printer<'c> {
         if document.repaired || is_repaired(pair.0) {
             opening.extend([" ", notes::REPAIRED]);
         }
+        if !document.is_json {
+            opening.extend([" ", notes::WAS_YAML]);
+        }
+        if document.overridden_line.is_some() {
+            opening.extend([" ", notes::KEY_TWICE]);
+        }
         let content = |printer: &mut Self| {
             let was_in_document = std::mem::replace(&mut printer.in_document, true);
             printer.row("", roots, "");

@@ -49,12 +49,14 @@ fn entry(change: &Change, versions: &Versions) -> serde_json::Value {
         Action::Replace => vec![old, "create"],
         action => vec![action.name()],
     };
+    let is_read_by_helm = change.resource_type == "helm_release";
     // Documents lose their comments and layout, so trailing spaces keep the spellings apart.
     let mut spellings = Vec::new();
     let mut spell = |document: &Document, text: String| {
         let same_content = spellings.iter().filter(|(content, _)| *content == text);
         let spaces = same_content.take_while(|(_, spelling)| *spelling != document.spelling).count();
         spellings.push((text.clone(), document.spelling));
+        let text = if is_read_by_helm && !document.is_json { as_yaml(document, text) } else { text };
         text + &" ".repeat(spaces)
     };
     let step = |step: &Step| match step {
@@ -86,6 +88,14 @@ fn entry(change: &Change, versions: &Versions) -> serde_json::Value {
         object.into_iter().for_each(|object| object.retain(|_, value| !value.is_null()));
     }
     entry
+}
+
+/// Helm treats YAML otherwise than JSON, and only YAML can have a key twice. After `---`, JSON is read as YAML.
+fn as_yaml(document: &Document, json: String) -> String {
+    match document.root.entries().first().filter(|_| document.overridden_line.is_some()) {
+        Some((key, _)) => format!("---\n{{{}:\"(overridden)\",{}", json!(key.as_str()), &json[1..]),
+        None => format!("---\n{json}"),
+    }
 }
 
 fn mask(value: &Value, test: &impl Fn(&Value) -> bool) -> serde_json::Value {

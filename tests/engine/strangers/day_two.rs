@@ -388,3 +388,39 @@ fn a_conflict_over_a_required_field_never_advises_to_drop_it() {
     };
     assert_eq!([fixes(json!(["size"])), fixes(json!([]))], ["write-live-value", "drop-field"]);
 }
+
+#[test]
+fn a_key_that_values_have_twice_is_told_if_it_loses_something() {
+    let with = |values: &str| plan([change("helm_release.a", "create", json!(null), json!({"values": [values]}))]);
+    let twice = || with("a:\n  b: 1\nc: 2\na:\n  d: 3\n");
+    let silent = [with("a:\n  b: 1\nc: 2\na:\n  b: 1\n"), with("z: &z {b: 1}\na:\n  <<: *z\n  b: 2\n")];
+    check("chart-not-rendered", twice(), &["values"], silent);
+    let text = text_plan(
+        "+",
+        "helm_release.a",
+        "\n      + values = [\n          + <<-EOT\n                a: 1\n                a: 2\n            EOT,\n        ]",
+    );
+    check("chart-not-rendered", paste(&text), &["values"], []);
+    [twice(), paste(text)].into_iter().for_each(assert_link_agrees);
+}
+
+#[test]
+fn yaml_in_a_set_does_not_turn_into_json_in_a_link() {
+    let set = "\n      + set {\n          + name  = \"config\"\n          + value = <<-EOT\n                a:\n                  b: 1\n            EOT\n        }";
+    let input = paste(text_plan("+", "helm_release.a", set));
+    assert_silent("chart-not-rendered", &input);
+    assert_link_agrees(input);
+    let set = json!({"set": [{"name": "config", "value": "a:\n  b: 1\n"}]});
+    assert_link_agrees(plan([change("helm_release.a", "create", json!(null), set)]));
+}
+
+#[test]
+fn the_update_that_adds_an_ignored_field_sends_it_once_more() {
+    let with = |old: Value, new: Value| {
+        let mut update = kubectl("update", widget(json!({"size": 1})), widget(json!({"size": 1})));
+        (update["change"]["before"]["ignore_fields"], update["change"]["after"]["ignore_fields"]) = (old, new);
+        plan([update])
+    };
+    let silent = [with(json!(["spec.size", "spec.tier"]), json!(["spec.tier"])), with(json!(null), json!(["status"]))];
+    check("ignore-fields-ineffective", with(json!(null), json!(["spec.size"])), &[], silent);
+}

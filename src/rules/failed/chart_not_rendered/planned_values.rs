@@ -7,7 +7,10 @@ use crate::rules::release_values::find_in_values;
 use crate::value::{Data, UNPLACED, pattern};
 
 pub(super) fn check(object: &Object) -> Vec<Finding> {
-    [file_name, broken_yaml, reformatted_number, path_as_key].into_iter().filter_map(|find| find(object)).collect()
+    [file_name, broken_yaml, key_twice, reformatted_number, path_as_key]
+        .into_iter()
+        .filter_map(|find| find(object))
+        .collect()
 }
 
 fn file_name(object: &Object) -> Option<Finding> {
@@ -35,6 +38,26 @@ fn broken_yaml(object: &Object) -> Option<Finding> {
     let mut finding = unreadable(object, entry, "may fail, because an entry of `values` seems to be no valid YAML");
     finding.undecided("If you changed those lines in the paste, this does not hold.");
     finding.fix("use-yamlencode", "Build it with `yamlencode`, or `indent()` a value that spans lines", []);
+    Some(finding)
+}
+
+/// The provider's parser keeps the last of two equal keys, with nothing of what stood below the first.
+fn key_twice(object: &Object) -> Option<Finding> {
+    let overridden_line = |entry: &Value| match &entry.data {
+        Data::Document(document) if !entry.sensitive => document.overridden_line,
+        _ => None,
+    };
+    // Lines that are left out of a paste can bring two keys of different maps together.
+    let is_whole = object.change.writes() && !object.change.cut && !object.change.ambiguous;
+    let line = object.desired.get("values").items().iter().find_map(overridden_line).filter(|_| is_whole)?;
+    let summary =
+        format!("An entry of `values` in {RESOURCE} has a key twice, so the chart gets nothing of the first.");
+    let mut finding = Finding::about(object, Outcome::NeedsAttention, summary);
+    finding.cite(line, "values", "this key comes again");
+    finding.blame([Path::parse("values")]);
+    finding.unproven("If you left lines out of the paste, this may not hold.");
+    let title = "Write the key once, with all that belongs below it. Helm merges only separate entries of `values`";
+    finding.fix("join-keys", title, []);
     Some(finding)
 }
 
