@@ -115,6 +115,8 @@ fn already_exists(message: &Message) -> Option<(Speaker, Statement)> {
         "name is already in use",
         "already been taken",
         "name must be unique",
+        "A duplicate Security Group rule",
+        "InvalidPermission.Duplicate",
     ]);
     is_worded.then(|| (super::speaker::of(message), Statement::AlreadyExists { is_exact: false }))
 }

@@ -75,6 +75,9 @@ impl Loss {
         if resource_type.starts_with("random_") {
             return Self::Described("its value, so whatever is named after it or locked with it changes too");
         }
+        if ["_policy_attachment", "_iam_member", "_role_assignment"].iter().any(|end| resource_type.ends_with(end)) {
+            return Self::Interruption("the access that it grants, until it is back");
+        }
         if Family::of(resource_type) == Family::Helm {
             return Self::Described("the whole release, with all that its chart made, which can include volumes");
         }

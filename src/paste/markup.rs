@@ -11,6 +11,10 @@ pub(super) fn strip(lines: &mut [Line], paste: &str) {
     let mut in_code = false;
     for line in lines {
         let mut is_due_to_close = in_code;
+        // A fence can share its line with the first line of the output.
+        if line.text.starts_with("```") && opens_code(&line.text[2..]) {
+            line.drop_start(3);
+        }
         if opens_code(&line.text) {
             line.drop_start(1);
             is_due_to_close = true;

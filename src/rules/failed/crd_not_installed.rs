@@ -198,7 +198,10 @@ fn advise(context: &Context, incident: &Incident, missing: &MissingKind, finding
              does not help. Turn that off, or install the CRD in an earlier apply.",
         );
     }
-    if !is_manifest && incident.family.is_none() && !incident.message.says("running command") {
+    if !is_manifest
+        && incident.family.is_none()
+        && !incident.message.says_any(&["running command", "mapping not found"])
+    {
         finding.detail("For a `kubernetes_manifest`, `depends_on` does not help: apply the CRD first, with `-target`.");
     }
     if !is_manifest {

@@ -18,6 +18,7 @@ pub(crate) const RULE: Rule = Rule {
         NOT_IN_MIRROR,
         NOT_STARTED,
         BLOCK_REMOVED,
+        INSTANCE_REMOVED,
         BLOCK_IN_MODULE,
         NOT_CACHED,
         BROKEN_RELEASE,
@@ -274,6 +275,24 @@ const BLOCK_REMOVED: Cause = Cause {
     source: "hashicorp/terraform, internal/terraform/transform_provider.go",
     examples: &[("helm_release", "Provider configuration not present")],
     near_misses: &[("helm_release", "Invalid provider configuration")],
+    ..Cause::NEW
+};
+
+const INSTANCE_REMOVED: Cause = Cause {
+    says: &[&["Provider instance not present"]],
+    summary: "The state still holds {resource}, and the key of its provider's `for_each` is gone, so nothing can destroy \
+              it.",
+    fixes: &[
+        Advice(
+            "restore-provider",
+            "Put that key back for the provider alone, until this is applied. So the two need different collections",
+            &[],
+        ),
+        Advice("forget", "Or leave the object where it is, and forget it", &[Recipe::Run("tofu state rm {address}")]),
+    ],
+    source: "opentofu/opentofu, internal/tofu/node_resource_abstract_instance.go",
+    examples: &[("helm_release", "Provider instance not present")],
+    near_misses: BLOCK_REMOVED.examples,
     ..Cause::NEW
 };
 

@@ -1,11 +1,12 @@
-//! Terraform locks the state for each run. A run that was killed leaves its lock behind.
+//! Terraform locks the state for each run. A run that was killed leaves its lock behind, and one that
+//! lost its backend leaves its state in a file.
 //!
 //! Source: `internal/command/clistate/state.go` in hashicorp/terraform.
 
 use crate::rules::prelude::*;
 
 pub(crate) const RULE: Rule =
-    Rule { on_error: Some(error), causes: &Cause::list([HELD]), ..rule!("state-locked", Scope::Any) };
+    Rule { on_error: Some(error), causes: &Cause::list([HELD, NOT_SAVED]), ..rule!("state-locked", Scope::Any) };
 
 const NO_LOCK: (&str, &str, &str) = ("no-lock", "`-lock=false`", "Two runs that write one state can corrupt it.");
 
@@ -24,6 +25,27 @@ const HELD: Cause = Cause {
     source: "hashicorp/terraform, internal/command/clistate/state.go",
     examples: &[("", "Error acquiring the state lock")],
     near_misses: &[("", "Error acquiring the state lock\nAccessDeniedException: not authorized to perform: PutItem")],
+    ..Cause::NEW
+};
+
+const NOT_SAVED: Cause = Cause {
+    says: &[&["Failed to persist state to backend"]],
+    is_distinctive: true,
+    summary: "The apply changed things, and could not save that in the backend, as when its credentials have expired. \
+              The state is in `errored.tfstate`, where Terraform ran.",
+    fixes: &[Advice(
+        "push-state",
+        "Keep that file, which CI deletes with its job. Once the backend answers, push it before any other run",
+        &[Recipe::Run("{terraform} state push errored.tfstate")],
+    )],
+    dead_ends: &[(
+        "apply-again",
+        "Applying again",
+        "That starts from the old state, and creates the same objects anew.",
+    )],
+    source: "hashicorp/terraform, internal/backend/local/backend_apply.go",
+    examples: &[("", "Failed to persist state to backend")],
+    near_misses: &[("", "Failed to load state")],
     ..Cause::NEW
 };
 

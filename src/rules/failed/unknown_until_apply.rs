@@ -13,6 +13,7 @@ pub(crate) const RULE: Rule = Rule {
         UNSUITABLE,
         MANIFEST,
         PROVIDER_SETTINGS,
+        PROVIDER_DEFERS,
         NOT_HANDLED,
         A_LIST,
         NOT_STRINGS,
@@ -225,5 +226,26 @@ const NOT_STRINGS: Cause = Cause {
         "Invalid for_each set argument\nYou have provided a set containing type number.",
     )],
     near_misses: &[("kubernetes_service", "Invalid for_each set argument\nThe set holds a null.")],
+    ..Cause::NEW
+};
+
+const PROVIDER_DEFERS: Cause = Cause {
+    says: &[&["Provider configuration is incomplete"]],
+    is_distinctive: true,
+    is_of_any_type: true,
+    summary: "The settings of the provider of {resource} are not known until apply, as when this run creates or \
+              replaces the cluster.",
+    fixes: &[
+        Advice(
+            "exclude",
+            "See first that the cluster is not replaced. Then apply without this resource, and once more with it",
+            &[Recipe::Run("tofu apply -exclude={address}")],
+        ),
+        Advice("separate-apply", "So that it does not recur, create the cluster in its own root module", &[]),
+    ],
+    dead_ends: &[("depends-on", "`depends_on`", "The provider is configured while planning.")],
+    source: "the output of OpenTofu in public reports; 1.11.5 does not have it",
+    examples: &[("helm_release", "Provider configuration is incomplete")],
+    near_misses: &[("helm_release", "Provider configuration not present")],
     ..Cause::NEW
 };

@@ -45,11 +45,11 @@ pub(in crate::rules) fn explain(context: &Context, incident: &Incident) -> Findi
 fn who_spoke(speaker: Speaker) -> &'static str {
     match speaker {
         Speaker::Terraform => "It comes from Terraform itself.",
-        Speaker::Provider => "It comes from the provider.",
+        Speaker::Provider => "It likely comes from the provider.",
         Speaker::Transport => "It comes from the network, TLS or a proxy, and not from the service itself.",
         Speaker::ApiServer => "It comes from the Kubernetes API server.",
         Speaker::Webhook => "It comes from an admission webhook.",
-        Speaker::Helm => "It comes from Helm.",
+        Speaker::Helm => "It likely comes from Helm or its provider.",
         Speaker::ChartRepository => "It comes from fetching the chart, which Helm does before it asks the cluster.",
         Speaker::Cloud => {
             "It comes from another provider than kubernetes, kubectl or helm, or from the service behind it."

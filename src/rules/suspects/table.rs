@@ -62,7 +62,10 @@ pub(super) static FIRST: &[Suspect] = &[
         ..TELLING
     },
     Suspect {
-        fits: |object, change| (change.kind == DeltaKind::Unknown || is_empty(change.before)) && looks_replaced(object),
+        fits: |object, change| {
+            let is_computed = change.kind == DeltaKind::Unknown || is_empty(change.before);
+            is_computed && object.is_update() && looks_replaced(object)
+        },
         cause: EFFECT_OF_REPLACEMENT,
         remedy: Remedy::Words(
             "find-cause",

@@ -71,7 +71,7 @@ fn covered_edits(object: &Object, entries: &[Guarded]) -> Option<Finding> {
     Some(finding)
 }
 
-/// To add an entry is an update like any other.
+/// To add an entry is an update like any other. It is the usual cure for drift, and so gets only a note.
 fn sent_once_more(object: &Object) -> Option<Finding> {
     let is_new_entry = |it: &&Difference| it.path.first_key() == Some(ARGUMENT) && it.kind == DeltaKind::Added;
     let added = object.differences.in_arguments().find(is_new_entry).filter(|_| !object.is_after_import())?;
@@ -81,7 +81,7 @@ fn sent_once_more(object: &Object) -> Option<Finding> {
         "The update that adds {} to `{ARGUMENT}` sends all the YAML of {RESOURCE}, and so sets that field back once.",
         code(&entry)
     );
-    let mut finding = Finding::about(object, Outcome::NeedsAttention, summary);
+    let mut finding = Finding::about(object, Outcome::Fine, summary);
     finding.unproven("That does no harm if your YAML has the value that the cluster has now.");
     finding.check = Some(Check::run(object.kubectl_get(&[]), "to see the live value"));
     finding.fix("keep-live-value", "Write the live value into your YAML, in the same edit", []);

@@ -37,6 +37,11 @@ pub(super) fn check(title: &str, it: &mut Checker) {
                 ["maxSurge", "maxUnavailable"].iter().all(|field| matches!(shown(it.get(field)), Some("0" | "0%")));
             it.forbid(is_stuck, "maxUnavailable", "cannot be 0 when `maxSurge` is 0");
         }
+        "apps.RollingUpdateDaemonSet" => {
+            let is_above_zero = |field: &str| shown(it.get(field)).is_some_and(|value| !matches!(value, "0" | "0%"));
+            let has_both = is_above_zero("maxSurge") && (it.lacks("maxUnavailable") || is_above_zero("maxUnavailable"));
+            it.forbid(has_both, "maxSurge", "must be 0 unless `maxUnavailable`, which is 1 by default, is 0");
+        }
         "batch.JobSpec" => job(it),
         "core.Pod" => pods::mounts(it, "spec", &[]),
         "autoscaling.HorizontalPodAutoscalerSpec" => {

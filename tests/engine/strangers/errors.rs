@@ -666,3 +666,20 @@ fn a_refused_connection_alone_is_an_error() {
     assert_eq!(paste("dial tcp 127.0.0.1:80: connect: connection refused").report().rules(), ["no-cluster-connection"]);
     assert_eq!(paste("dial tcp 10.0.0.1:443: i/o timeout").report().0["headline"], "1 failed.");
 }
+
+#[test]
+fn an_unknown_error_of_terraform_is_not_blamed_on_helm() {
+    let said = |title: &str| details(error("helm_release.a", title, ""), "unrecognised-error");
+    assert!(said("Invalid replace_triggered_by expression").contains("Terraform itself"));
+    assert!(said("something odd").contains("likely comes from Helm"));
+}
+
+#[test]
+fn a_crash_while_applying_is_not_looked_for_in_a_plan() {
+    let command = |call: &str| {
+        let report = error("kubernetes_secret.a", "Plugin did not respond", &format!("It failed in {call}.")).report();
+        report.finding("provider-defect")["confirm_command"].clone()
+    };
+    assert_eq!(command("ApplyResourceChange"), "terraform apply -parallelism=1");
+    assert_eq!(command("PlanResourceChange"), "terraform plan -parallelism=1");
+}

@@ -261,7 +261,8 @@ fn a_new_port_in_front_gets_the_target_of_the_old_one() {
     };
     assert_eq!(with("+ port {\n+ port = 443\n}").report().rules(), ["harmful-update"]);
     assert_silent("harmful-update", &with("+ port {\n+ port = 8443\n}"));
-    assert_silent("harmful-update", &with("+ port {\n+ port = 443\n+ target_port = \"8080\"\n}"));
+    let written = with("+ port {\n+ port = 443\n+ target_port = \"8080\"\n}").report();
+    assert_eq!(written.finding("harmful-update")["confidence"], "possible");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Errors and pieces of plans in the shapes that bug reports give them.
 
 mod day_two;
+mod edits;
 mod errors;
 mod fixes;
 mod fragments;

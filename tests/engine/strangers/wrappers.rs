@@ -284,3 +284,10 @@ fn lines_of_a_log_that_are_as_wide_as_each_other_stay_apart() {
     let report = paste(["a", "b", "c"].map(line).concat()).report();
     assert_eq!(report.rules(), ["missing-object"; 3]);
 }
+
+#[test]
+fn a_fence_can_share_its_line_with_a_header() {
+    let clean =
+        text_plan("-", "kubernetes_secret.a", "").replace("# kubernetes_secret.a", "# module.b.kubernetes_secret.a");
+    assert_read_as(&format!("```{}```\n", &clean[1..]), &clean);
+}

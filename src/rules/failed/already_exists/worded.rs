@@ -212,12 +212,12 @@ pub(super) const OF_PLATFORM: Cause = Cause {
 };
 
 pub(super) const ALREADY_MANAGED: Cause = Cause {
-    says: &[&["Resource already managed by Terraform"]],
+    says: &[&["Resource already managed by Terraform", "Resource already managed by OpenTofu"]],
     is_distinctive: true,
     summary: "The state has an object at that address already, so nothing can be imported to it.",
     fixes: &[Advice(
         "skip-import",
-        "If it is the same object, skip the import. If not, take the old one out with `terraform state rm` \
+        "If it is the same object, skip the import. If not, take the old one out with `{terraform} state rm` \
          first",
         &[],
     )],

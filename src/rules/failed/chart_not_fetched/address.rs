@@ -61,7 +61,7 @@ pub(super) const NO_INDEX: Cause = Cause {
 
 pub(super) const RETIRED_REPOSITORY: Cause = Cause {
     says: &[
-        &["kubernetes-charts.storage.googleapis.com", "kubernetes-charts-incubator.storage.googleapis.com"],
+        &["kubernetes-charts.storage.googleapis.com"],
         &["403", "no longer available"],
         &["chart repository", "failed to fetch", "repo \""],
     ],
@@ -166,7 +166,7 @@ pub(super) const NOT_IN_REGISTRY: Cause = Cause {
     candidates: &[
         "`version` does not exist. In a registry it must equal the tag, with its `v` if it has one.",
         "the tag starts with `v`, which the provider takes off `version`. Then write the tag after a colon in `chart`.",
-        "`repository` ends in the chart's name, which Helm then adds once more.",
+        "the path is wrong: `repository` lacks a part, or ends in the chart's name, which Helm then adds once more.",
     ],
     check: Some(("helm show chart {repository}/{chart}", "to see its newest version in a registry")),
     fixes: &[Advice("listed-version", "Use a path and a version that the repository has", &[])],
@@ -377,4 +377,20 @@ pub(super) const NO_URL: Cause = Cause {
     examples: &[(HELM, "could not download chart: invalid chart URL format: https://a:b#c@a.test/app")],
     near_misses: &[(HELM, "could not download chart: repo stable not found")],
     ..Cause::NEW
+};
+
+pub(super) const RETIRED_INCUBATOR: Cause = Cause {
+    says: &[
+        &["kubernetes-charts-incubator.storage.googleapis.com", "storage.googleapis.com/kubernetes-charts-incubator"],
+        RETIRED_REPOSITORY.says[1],
+        RETIRED_REPOSITORY.says[2],
+    ],
+    fixes: &[Advice(
+        "archive",
+        "Use the chart's new home. Its last old release is in the archive",
+        &[Recipe::Set("repository", r#""https://charts.helm.sh/incubator""#)],
+    )],
+    examples: &[(HELM, "failed to fetch https://kubernetes-charts-incubator.storage.googleapis.com/index.yaml : 403")],
+    near_misses: RETIRED_REPOSITORY.examples,
+    ..RETIRED_REPOSITORY
 };

@@ -26,6 +26,7 @@ pub(crate) const RULE: Rule = Rule {
         address::WEB_PAGE,
         address::NO_INDEX,
         address::RETIRED_REPOSITORY,
+        address::RETIRED_INCUBATOR,
         address::NO_SCHEME,
         address::NOT_IN_INDEX,
         address::ALIAS_IN_NAME,

@@ -269,3 +269,31 @@ pub(super) const KUSTOMIZE_SLOW_GIT: Cause = Cause {
     near_misses: &[("", "accumulating resources: accumulation err='a': no such file")],
     ..Cause::NEW
 };
+
+pub(super) const KUSTOMIZE_NO_NAMESPACE: Cause = Cause {
+    says: &[&["is namespace scoped and must set metadata.namespace"]],
+    is_distinctive: true,
+    summary: "The manifest of {resource} has no namespace. Unlike `kubectl`, this provider takes none from the context.",
+    fixes: &[Advice(
+        "correct-namespace",
+        "Set `namespace` in the kustomization or the overlay. What a Helm chart renders there often has none",
+        &[],
+    )],
+    source: KUSTOMIZATION_PROVIDER,
+    examples: &[("kustomization_resource", "\"_/Secret/_/a\": is namespace scoped and must set metadata.namespace")],
+    near_misses: &[(
+        "kustomization_resource",
+        "\"_/Node/a/b\": is not namespace scoped but has metadata.namespace set",
+    )],
+    ..Cause::NEW
+};
+
+pub(super) const KUSTOMIZE_STRAY_NAMESPACE: Cause = Cause {
+    says: &[&["is not namespace scoped but has metadata.namespace set"]],
+    summary: "The kind of {resource} is cluster-wide, and its manifest has a namespace. Kustomize gives one to every kind \
+              that it does not know.",
+    fixes: &[Advice("correct-namespace", "Keep cluster-wide objects in a kustomization that sets no `namespace`", &[])],
+    examples: KUSTOMIZE_NO_NAMESPACE.near_misses,
+    near_misses: KUSTOMIZE_NO_NAMESPACE.examples,
+    ..KUSTOMIZE_NO_NAMESPACE
+};

@@ -31,6 +31,8 @@ pub(crate) const RULE: Rule = Rule {
         gitops::KUSTOMIZE_FIELD,
         gitops::KUSTOMIZE_NO_ENDPOINT,
         gitops::KUSTOMIZE_NO_KIND,
+        gitops::KUSTOMIZE_NO_NAMESPACE,
+        gitops::KUSTOMIZE_STRAY_NAMESPACE,
         gitops::FLUX_CANNOT_FETCH,
         gitops::KUSTOMIZE_NO_JSON,
         gitops::ARGOCD_NO_CLIENT,

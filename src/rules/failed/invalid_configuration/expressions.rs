@@ -263,11 +263,11 @@ pub(super) const EMPTY_OR_NULL: Cause = Cause {
         "missing start of document",
     ]],
     is_general: true,
-    summary: "An expression reads from a value that is empty or null in this run.",
+    summary: "An expression reads from a value that is empty or null in this run, or that lacks the key.",
     candidates: &[
         "it comes from a resource that has a `count` of 0, or is not created yet, or is already destroyed.",
         "it comes from a data source or an output that found nothing.",
-        "the key is misspelt.",
+        "the key is misspelt, or the map that you pass to a module lacks it.",
     ],
     check: Some(CONSOLE),
     fixes: &[

@@ -19,8 +19,8 @@ pub(super) const CRASH: Cause = Cause {
     is_general: true,
     summary: "The provider's process ended while it worked on {resource}.",
     candidates: &[
-        "it crashed, and a stack trace follows the errors. An empty block, a null in a list or an OCI chart often sets \
-         that off.",
+        "it crashed, and a stack trace follows the errors. An empty block, a null in a list, an OCI chart or a provider \
+         setting that is not known yet often sets that off.",
         "the machine ran out of memory and killed it. Then there is no stack trace.",
         "the run was interrupted, or another provider crashed.",
     ],
@@ -29,6 +29,12 @@ pub(super) const CRASH: Cause = Cause {
         UPGRADE,
         Advice("more-memory", "Without a stack trace, give the machine more memory or lower `-parallelism`", &[]),
     ],
+    refine: Some(|context, incident, finding| {
+        if incident.activity().is_some() || incident.message.says("ApplyResourceChange") {
+            let purpose = "and look for `panic:` in all of its output. A plan does not get that far";
+            finding.check = Some(context.check_with_terraform(&["apply", "-parallelism=1"], purpose));
+        }
+    }),
     source: "hashicorp/terraform, internal/plugin/grpc_error.go",
     examples: &[("kubernetes_manifest", "Plugin did not respond")],
     near_misses: &[("aws_vpc", "Plugin did not respond")],

@@ -9,22 +9,27 @@ use crate::rules::suspects;
 const SELECTING_LABELS: [&str; 5] = ["app", "name", "k8s-app", "app.kubernetes.io/name", "app.kubernetes.io/instance"];
 const SELECTING_KINDS: [&str; 3] = ["Deployment", "StatefulSet", "DaemonSet"];
 
-/// The provider compares subjects by position, and keeps a computed `api_group` where it was.
+/// The provider compares subjects by position, and keeps a computed API group where it was.
 pub(super) fn inherited_group(object: &Object) -> Option<Finding> {
+    let (sides, list, group) = match object.family {
+        Family::Typed => ([object.stored, object.desired], "subject", "api_group"),
+        Family::Manifest => ([object.live, object.planned], "subjects", "apiGroup"),
+        _ => return None,
+    };
+    let is_computed_anew = |new: &Value| object.family == Family::Manifest && new.get(group).is_unknown();
     let takes_place = |(old, new): &(&Value, &Value)| {
         let was_person = old.get("kind").is("User") || old.get("kind").is("Group");
-        was_person && new.get("kind").is("ServiceAccount") && !new.get("api_group").is("")
+        was_person && new.get("kind").is("ServiceAccount") && !new.get(group).is("") && !is_computed_anew(new)
     };
-    let [old, new] = [object.stored, object.desired].map(|side| side.get("subject").items());
-    let is_typed_update = object.family == Family::Typed && object.is_update();
-    let (_, subject) = old.iter().zip(new).find(takes_place).filter(|_| is_typed_update)?;
+    let [old, new] = sides.map(|side| side.get(list).items());
+    let (_, subject) = old.iter().zip(new).find(takes_place).filter(|_| object.is_update())?;
     let summary = format!(
         "The server will reject {RESOURCE}, because a `ServiceAccount` takes the place of a user or a group, and keeps \
          their API group."
     );
     let mut finding = Finding::about(object, Outcome::WillFail, summary);
-    finding.cite_value(&Path::parse("subject.kind"), subject.get("kind"), "its `api_group` stays");
-    finding.unproven("The provider keeps that value even where you write an empty one.");
+    finding.cite_value(&Path::parse(list).child("kind"), subject.get("kind"), "its API group stays");
+    finding.unproven("The server filled that group in, and the provider keeps it at its place in the list.");
     let title = "Change the subjects once by hand, with `kubectl edit`. Or apply with `-replace`, which takes the \
                  access away for a moment";
     finding.fix("change-by-hand", title, []);
@@ -59,8 +64,14 @@ pub(super) fn label_of_selector(object: &Object) -> Option<Finding> {
 pub(super) fn leftover_rolling_update(object: &Object) -> Option<Finding> {
     let applies_on_server = object.applies_on_server();
     let [old, new] = [object.stored, object.desired].map(|side| side.dig("spec.strategy"));
-    let turns =
-        new.get("type").is("Recreate") && !old.get("type").is("Recreate") && old.get("rollingUpdate").is_unset();
+    let is_filled_in = if object.has_live_copy() {
+        // `kubernetes_manifest` sends back whichever of the two the server has filled in.
+        let lacks_one = ["maxSurge", "maxUnavailable"].iter().any(|key| old.get("rollingUpdate").get(key).is_unset());
+        lacks_one && object.live.dig("spec.strategy.type").is("RollingUpdate")
+    } else {
+        old.get("rollingUpdate").is_unset()
+    };
+    let turns = new.get("type").is("Recreate") && !old.get("type").is("Recreate") && is_filled_in;
     let may_be_deployment = object.builtin.iter().any(|kind| kind.name == "Deployment");
     let change = object.differences.intended().find(|it| it.path.within("spec.strategy").is_some());
     let change =
@@ -81,6 +92,29 @@ pub(super) fn leftover_rolling_update(object: &Object) -> Option<Finding> {
     let patch = r#"{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}"#;
     let namespace = identity.namespace.to_write().unwrap_or("default");
     let command = ["kubectl", "patch", "deployment", identity.name_to_write(), "-n", namespace, "-p", patch];
+    finding.fix("change-by-hand", "Change the strategy once by hand, then apply", [Edit::run(command)]);
+    Some(finding)
+}
+
+/// The server gives a StatefulSet without a strategy a `rollingUpdate`, which no provider takes out again.
+pub(super) fn leftover_partition(object: &Object) -> Option<Finding> {
+    let is_added = |it: &&Difference| {
+        let is_strategy = it.path.is("spec.updateStrategy") || it.path.is("spec.update_strategy");
+        is_strategy && it.kind == DeltaKind::Added && it.after.dig("type").is("OnDelete")
+    };
+    let is_stateful_set = object.builtin_kind().is_some_and(|kind| kind.name == "StatefulSet");
+    let change = object.differences.intended().find(is_added).filter(|_| is_stateful_set && object.is_update())?;
+    let summary = format!(
+        "The server will reject {RESOURCE}, because `OnDelete` clashes with the `rollingUpdate` that it filled in."
+    );
+    let mut finding = Finding::about(object, Outcome::WillFail, summary);
+    finding.cite_changes([change]);
+    finding.blame([Path::parse("spec.updateStrategy.rollingUpdate")]);
+    finding.unproven("That holds unless the live object has `OnDelete` already.");
+    let identity = object.named_identity();
+    let patch = r#"{"spec":{"updateStrategy":{"type":"OnDelete","rollingUpdate":null}}}"#;
+    let namespace = identity.namespace.to_write().unwrap_or("default");
+    let command = ["kubectl", "patch", "statefulset", identity.name_to_write(), "-n", namespace, "-p", patch];
     finding.fix("change-by-hand", "Change the strategy once by hand, then apply", [Edit::run(command)]);
     Some(finding)
 }

@@ -1,5 +1,5 @@
-//! `kubernetes_manifest` gives a variable or a volume what the server had filled in for the source that stood at its
-//! index. A default such as `fieldRef.apiVersion` then makes a second source, which the server refuses.
+//! `kubernetes_manifest` gives a variable, a volume or a probe what the server had filled in for the source that stood
+//! at its place. A default such as `fieldRef.apiVersion` then makes a second source, which the server refuses.
 //!
 //! Source: `manifest/provider/plan.go` in hashicorp/terraform-provider-kubernetes.
 
@@ -8,7 +8,7 @@ use crate::plan::Activity;
 use crate::rules::prelude::*;
 
 const TWO_SOURCES: [&str; 3] =
-    ["when `value` is not empty", "may not have more than one field", "may not specify more than 1 volume type"];
+    ["when `value` is not empty", "may not have more than one field", "may not specify more than 1 "];
 
 pub(super) fn predict(object: &Object) -> Option<Finding> {
     let source = object.default_left_behind()?;
@@ -24,7 +24,9 @@ pub(super) fn predict(object: &Object) -> Option<Finding> {
 
 /// The item of `field`, if the errors of its resource say that it has two sources.
 pub(super) fn item_of(context: &Context, incident: &Incident, field: &FieldError) -> Option<Path> {
-    let item = field.path.prefix(field.path.iter().rposition(|step| matches!(step, Step::Index(_)))? + 1);
+    let is_handler = field.whole.contains("handler type");
+    let list_item = || Some(field.path.prefix(field.path.iter().rposition(|step| matches!(step, Step::Index(_)))? + 1));
+    let item = if is_handler { field.path.parent() } else { list_item()? };
     if !incident.is_from(Family::Manifest) || incident.activity() == Some(Activity::Creating) {
         return None;
     }
@@ -44,16 +46,18 @@ pub(super) fn explain(incident: &Incident, item: Path) -> Finding {
 }
 
 fn cause(item: &Path) -> String {
-    format!("the provider gives {} a default of the source that stood at that index before", code(item))
+    format!("the provider gives {} a default of the source that stood there before", code(item))
 }
 
 fn advise(item: Path, finding: &mut Finding) {
-    finding.blame([item]);
-    finding.link("another source takes an index");
-    finding.link("the provider keeps defaults by index");
+    finding.link("another source takes a place");
+    finding.link("the provider keeps defaults by place");
     finding.link("one item has two sources");
-    finding.fix("keep-order", "If you added an item, put it at the end of its list, so that no other moves", []);
-    let title = "First write the server's defaults, such as `apiVersion = \"v1\"` in a `fieldRef` or a volume's \
-                 `defaultMode`, and apply that alone. Then change the list";
+    if matches!(item.last(), Some(Step::Index(_))) {
+        finding.fix("keep-order", "If you added an item, put it at the end of its list, so that no other moves", []);
+    }
+    let title = "Take the edit back, and write the old source's default, such as the `apiVersion` of a `fieldRef`, a \
+                 volume's `defaultMode` or the `scheme` of an `httpGet`. Apply that alone, then make the edit";
     finding.fix("write-defaults", title, []);
+    finding.blame([item]);
 }

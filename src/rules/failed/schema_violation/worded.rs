@@ -271,3 +271,23 @@ pub(super) const ITEM_IS_NO_MAP: Cause = Cause {
     near_misses: &[("kubectl_manifest", ".spec.env: duplicate entries for key [name=\"A\"]")],
     ..Cause::NEW
 };
+
+pub(super) const NODE_PORT_TWICE: Cause = Cause {
+    says: &[&["duplicate nodePort: {"]],
+    is_distinctive: true,
+    summary: "Two ports of {resource} were sent with the same node port.",
+    candidates: &[
+        "the ports shifted, and the provider gave a new one the node port of the one that stood at its index.",
+        "you wrote the same node port twice.",
+    ],
+    check: Some(("{terraform} plan", "and see whether an existing port moves down the list")),
+    fixes: &[Advice(
+        "keep-order",
+        "Put a new port at the end of the list, or write a node port of its own for each",
+        &[],
+    )],
+    source: "kubernetes/kubernetes, pkg/registry/core/service/storage/alloc.go",
+    examples: &[("kubernetes_manifest", "API response status: Failure\nduplicate nodePort: {TCP 30001}")],
+    near_misses: &[("kubernetes_manifest", "API response status: Failure\nprovided port is already allocated")],
+    ..Cause::NEW
+};

@@ -4,6 +4,7 @@
 //! Source: `pkg/registry/apps/daemonset/strategy.go` in kubernetes/kubernetes.
 
 use crate::rules::prelude::*;
+use crate::schema::builtin;
 
 pub(super) const GENERATION: &str = "deprecated.daemonset.template.generation";
 
@@ -13,7 +14,14 @@ pub(super) fn predict(object: &Object) -> Option<Finding> {
     if object.family != Family::Manifest || !object.is_update() || !is_daemon_set || !keeps_annotations {
         return None;
     }
-    let edit = object.differences.intended().find(|it| it.path.within("spec.template").is_some())?;
+    // The server does not count an edit after which it stores the same.
+    let changes_pods = |it: &&Difference| {
+        let is_blank = it.kind == DeltaKind::Added && builtin::is_dropped(&it.path, it.after);
+        let is_same = it.kind == DeltaKind::SameQuantity || is_blank;
+        it.path.within("spec.template").is_some() && !is_same
+    };
+    let edits = Vec::from_iter(object.differences.intended().filter(changes_pods));
+    let edit = *edits.first()?;
     let summary = format!(
         "Applying {RESOURCE} will work, and end in an \"inconsistent result\" error, because the server counts each edit \
          of a DaemonSet's pods in an annotation."
@@ -21,6 +29,9 @@ pub(super) fn predict(object: &Object) -> Option<Finding> {
     let mut finding = Finding::about(object, Outcome::WillFail, summary);
     finding.cite_changes([edit]);
     finding.rests_on_kind(object);
+    if edits.iter().all(|it| it.before.is_unset() && !it.after.is_container() || it.after.is_unset()) {
+        finding.unproven("That does not hold if the edit only adds or removes what is the server's default anyway.");
+    }
     finding.blame([Path::parse("metadata.annotations").child(GENERATION)]);
     advise(&mut finding);
     Some(finding)

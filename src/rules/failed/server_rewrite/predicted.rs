@@ -80,15 +80,19 @@ fn default_left_out(object: &Object) -> Option<Finding> {
     // The server refuses an item with two sources, and then stores nothing.
     let source = object.default_left_out().filter(|_| object.default_left_behind().is_none())?;
     let summary = format!(
-        "Applying {RESOURCE} will work, and end once in an \"inconsistent result\" error, because the server fills in {}.",
+        "Applying {RESOURCE} will end once in an \"inconsistent result\" error, because the server fills in {}.",
         code(&source.default)
     );
     let mut finding = Finding::about(object, Outcome::WillFail, summary);
-    finding.unproven("The provider expects no default there, since the item that has this index now has none.");
-    finding.cite_value(&source.item, source.shown, "new at this index");
+    finding.unproven("The provider expects no default there, since what stands at that place now has none.");
+    finding.cite_value(&source.item, source.shown, "new at this place");
     let edit = Edit::set_field(object.address(), &source.default, source.default_value.into());
     finding.fix("stored-form", "Write the default yourself", [edit]);
-    finding.fix("apply-once", "Or apply as it is. Your change is then in place, and the next plan is clean", []);
+    finding.fix(
+        "apply-once",
+        "Or apply as it is. After that error your change is in place, and the next plan is clean",
+        [],
+    );
     finding.blame([source.default]);
     Some(finding)
 }

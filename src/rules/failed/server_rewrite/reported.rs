@@ -18,6 +18,8 @@ pub(super) fn check(context: &Context, incident: &Incident) -> Vec<Finding> {
     }
     let mut finding = if manifest::is_computed_by_default(&found.path) {
         raced_by_controller(context, incident, found)
+    } else if follows_from_edit(incident, &found.path) {
+        return vec![followed_edit(context, incident)];
     } else {
         rewritten(context, incident, found)
     };
@@ -31,6 +33,39 @@ pub(super) fn check(context: &Context, incident: &Incident) -> Vec<Finding> {
         finding.fixes.iter_mut().filter(|fix| !fix.edits.is_empty()).for_each(|fix| fix.edits.push(untaint.clone()));
     }
     vec![finding]
+}
+
+/// The server keeps these in step with another field: a Service's `type`, or a pod's `serviceAccountName`.
+const DERIVED: [&str; 9] = [
+    "ports.nodePort",
+    "spec.healthCheckNodePort",
+    "spec.allocateLoadBalancerNodePorts",
+    "spec.externalTrafficPolicy",
+    "spec.internalTrafficPolicy",
+    "spec.clusterIPs",
+    "spec.ipFamilies",
+    "spec.ipFamilyPolicy",
+    "spec.serviceAccount",
+];
+
+/// Whether the provider planned the server's old value of a field that the manifest does not have.
+fn follows_from_edit(incident: &Incident, path: &Path) -> bool {
+    let had_value = |found: &Inconsistency| found.sides.as_ref().is_some_and(|(planned, _)| !planned.is_unset());
+    let is_written = incident.planned.is_some_and(|object| object.desired.at(path).is_fully_known());
+    let may_be_update = incident.activity() != Some(Activity::Creating);
+    let is_derived = DERIVED.iter().any(|keys| path.ends_in(keys));
+    is_derived && may_be_update && !is_written && incident.statement.inconsistent_result().is_some_and(had_value)
+}
+
+fn followed_edit(context: &Context, incident: &Incident) -> Finding {
+    let summary = format!(
+        "Applying {RESOURCE} worked. The server then brought a field of its own in step with your edit, which Terraform \
+         reports as an error."
+    );
+    let mut finding = incident.finding("new value", summary);
+    finding.unproven("That holds if your manifest does not set that field. If it does, take it out.");
+    finding.fix("plan-again", "Plan again: your change is in place", [context.terraform(&["plan"])]);
+    finding
 }
 
 fn raced_by_controller(context: &Context, incident: &Incident, found: &Inconsistency) -> Finding {

@@ -420,9 +420,16 @@ const NOT_FOUND_IN_WORDS: Cause = Cause {
         "not exist",
         "as found",
     ]],
-    when: Some(|incident| is_plain_words(incident) && !incident.message.says("onfiguration")),
-    examples: &[("cloud_cluster", "Unable to find cluster with name: a")],
-    near_misses: &[("", "Unable to find cluster with name: a"), ("helm_release", "Unable to find cluster")],
+    when: Some(|incident| {
+        let is_found = incident.message.says("as found") && !incident.message.says_any(&["No ", "no ", "othing "]);
+        is_plain_words(incident) && !is_found && !incident.message.says("onfiguration")
+    }),
+    examples: &[("cloud_cluster", "Unable to find cluster with name: a"), ("cloud_cluster", "No cluster was found")],
+    near_misses: &[
+        ("", "Unable to find cluster with name: a"),
+        ("helm_release", "Unable to find cluster"),
+        ("cloud_cluster", "A fault was found"),
+    ],
     ..MISSING
 };
 

@@ -4,7 +4,7 @@
 //! Source: `kubernetes/resource_kubernetes_service_v1.go` and `schema_container.go` in
 //! hashicorp/terraform-provider-kubernetes.
 
-use super::warning;
+use super::{may_be_service, warning};
 use crate::rules::prelude::*;
 
 const MAX_BLOCKS: usize = 100;
@@ -18,8 +18,8 @@ pub(super) fn ports(object: &Object) -> Option<Finding> {
         is_inherited
             && match find_by("port", old, now) {
                 Some(origin) => target.is_not_shown() || !target.same(origin.get("target_port")),
-                // A new port pushes the old one down, whose block then shows whether targets are written out.
-                None => find_by("port", new, was).is_some_and(|pushed| pushed.get("target_port").text().is_none()),
+                // A new port pushes the old one down.
+                None => find_by("port", new, was).is_some(),
             }
     };
     let is_service = object.family == Family::Typed && object.identity.is_kind("Service");
@@ -30,8 +30,40 @@ pub(super) fn ports(object: &Object) -> Option<Finding> {
         code(new[position].get("port").text()?)
     );
     let mut finding = warning(object, change, summary);
-    finding.unproven("That does no harm if you write the same `target_port` for both, and use no node ports.");
+    let doubt = "That does no harm if you write the same `target_port` for both, and use no node ports.";
+    let is_new = find_by("port", old, &new[position]).is_none();
+    // Whoever writes the target of one port has likely written that of the new one too.
+    let writes_targets = find_by("port", new, &old[position]).is_some_and(|it| it.get("target_port").text().is_some());
+    if is_new && writes_targets {
+        finding.undecided(doubt)
+    } else {
+        finding.unproven(doubt)
+    }
     finding.fix("write-targets", "Write `target_port` in each block, and `node_port` where it matters", []);
+    Some(finding)
+}
+
+/// The server made the target equal to the port that stood at that index.
+pub(super) fn ports_of_manifest(object: &Object) -> Option<Finding> {
+    let [live, planned, written] = [object.live, object.planned, object.desired].map(|side| side.dig("spec.ports"));
+    let keeps_target = |index: &usize| {
+        let ports = live.index(*index).get("port").text().zip(planned.index(*index).get("port").text());
+        let target = planned.index(*index).get("targetPort");
+        let is_stale = |(old, new): (Guarded, Guarded)| {
+            old != new && (target.is_not_shown() || target.scalar().is_some() && !target.is(&new))
+        };
+        ports.is_some_and(is_stale) && written.index(*index).get("targetPort").is_absent()
+    };
+    let index = (0..planned.items().len().min(MAX_BLOCKS)).find(keeps_target).filter(|_| may_be_service(object))?;
+    let change = object.differences.intended().find(|it| it.path.within("spec.ports").is_some())?;
+    let summary = format!(
+        "Port {} of {RESOURCE} has no `targetPort`, and keeps that of the port which stood at its index. Its traffic goes \
+         there.",
+        code(planned.index(index).get("port").text()?)
+    );
+    let mut finding = warning(object, change, summary);
+    finding.rests_on_kind(object);
+    finding.fix("write-targets", "Write `targetPort` for each port", []);
     Some(finding)
 }
 

@@ -3,6 +3,7 @@
 //! Source: the Kubernetes documentation of Services and network policies.
 
 mod crossed;
+mod not_taken;
 mod release;
 
 use crate::rules::prelude::*;
@@ -13,11 +14,25 @@ fn check(_: &Context, object: &Object) -> Vec<Finding> {
     if !object.is_update() {
         return Vec::new();
     }
-    [lost_address, opened_rule, closed_egress, crossed::ports, crossed::containers, dropped_replicas, renamed_in_place]
-        .into_iter()
-        .filter_map(|find| find(object))
-        .chain(release::check(object))
-        .collect()
+    let checks = [
+        lost_address,
+        opened_rule,
+        closed_egress,
+        crossed::ports,
+        crossed::ports_of_manifest,
+        crossed::containers,
+        not_taken::port_on_two_protocols,
+        not_taken::service_account,
+        not_taken::headless,
+        dropped_replicas,
+        renamed_in_place,
+    ];
+    checks.into_iter().filter_map(|find| find(object)).chain(release::check(object)).collect()
+}
+
+/// A text plan hides the kind of a manifest.
+fn may_be_service(object: &Object) -> bool {
+    object.builtin.iter().any(|kind| kind.name == "Service")
 }
 
 fn warning(object: &Object, difference: &Difference, summary: String) -> Finding {
@@ -31,10 +46,11 @@ fn lost_address(object: &Object) -> Option<Finding> {
     let is_taken_in = |it: &&Difference| {
         it.path.is("spec.type") && it.before.is("LoadBalancer") && (it.after.is("ClusterIP") || it.after.is("NodePort"))
     };
-    let change = object.differences.intended().find(is_taken_in).filter(|_| object.identity.is_kind("Service"))?;
+    let change = object.differences.intended().find(is_taken_in).filter(|_| may_be_service(object))?;
     let summary =
         format!("{RESOURCE} loses its load balancer. Unless you reserved its address, you won't get that back.");
     let mut finding = warning(object, change, summary);
+    finding.rests_on_kind(object);
     finding.fix("revert", "If it is still needed, put the old value back", advice::revert(object, [change]));
     Some(finding)
 }

@@ -1,0 +1,115 @@
+//! Everyday edits of built-in objects that the server's defaults, or the way of patching, get in the way of.
+
+use serde_json::{Value, json};
+
+use super::*;
+
+fn object(kind: &str, spec: Value) -> Value {
+    let api_version = if kind == "Service" { "v1" } else { "apps/v1" };
+    json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "a", "namespace": "shop"}, "spec": spec})
+}
+
+fn workload(kind: &str, pod: Value, mut spec: Value) -> Value {
+    spec["selector"] = json!({"matchLabels": {"app": "a"}});
+    spec["template"] = json!({"metadata": {"labels": {"app": "a"}}, "spec": pod});
+    spec["template"]["spec"]["containers"] = json!([{"name": "a", "image": "a"}]);
+    object(kind, spec)
+}
+
+fn patched(old: Value, new: Value, on_server: bool) -> Input {
+    let mut update = kubectl("update", old, new);
+    for side in ["before", "after"] {
+        update["change"][side]["server_side_apply"] = json!(on_server);
+    }
+    plan([update])
+}
+
+#[test]
+fn a_port_number_on_two_protocols_is_only_a_risk_in_a_client_side_patch() {
+    let port = |name: &str, number: u16, protocol: &str| json!({"name": name, "port": number, "protocol": protocol});
+    let adding = |number: u16, on_server: bool| {
+        let [old, new] = [json!([port("a", 53, "TCP")]), json!([port("a", 53, "TCP"), port("b", number, "UDP")])];
+        patched(object("Service", json!({"ports": old})), object("Service", json!({"ports": new})), on_server)
+    };
+    check("harmful-update", adding(53, false), &["spec.ports[1]"], [adding(53, true), adding(54, false)]);
+}
+
+#[test]
+fn a_port_keeps_the_old_target_only_if_it_has_none_of_its_own() {
+    let edit = |written: Value| {
+        let service = |port: Value| object("Service", json!({"ports": [port]}));
+        let mut update = manifest("update", service(json!({"port": 80})), service(written));
+        for side in ["before", "after"] {
+            update["change"][side]["object"]["spec"]["ports"][0]["targetPort"] = json!("80");
+        }
+        plan([update])
+    };
+    let silent = [edit(json!({"port": 81, "targetPort": 80})), edit(json!({"port": 80, "name": "web"}))];
+    check("harmful-update", edit(json!({"port": 81})), &["spec.ports[0].port"], silent);
+}
+
+#[test]
+fn a_removal_that_the_server_does_not_follow_is_told() {
+    let named = |name: &str| workload("Deployment", json!({"serviceAccountName": name}), json!({}));
+    let unnamed = || workload("Deployment", json!({}), json!({}));
+    let silent = [patched(named("a"), named("b"), false), patched(named("default"), unnamed(), false)];
+    check("harmful-update", patched(named("a"), unnamed(), false), &["spec.template.spec.serviceAccountName"], silent);
+
+    let without = |address: &str| {
+        let ports = json!([{"port": 80}]);
+        let old = object("Service", json!({"clusterIP": address, "ports": ports}));
+        patched(old, object("Service", json!({"ports": ports})), false)
+    };
+    check("harmful-update", without("None"), &["spec.clusterIP"], [without("10.0.0.9")]);
+}
+
+#[test]
+fn on_delete_clashes_only_with_the_strategy_that_the_server_filled_in() {
+    let from = |old: Value| {
+        let [old, new] = [old, json!({"updateStrategy": {"type": "OnDelete"}})];
+        patched(workload("StatefulSet", json!({}), old), workload("StatefulSet", json!({}), new), false)
+    };
+    let written = from(json!({"updateStrategy": {"type": "RollingUpdate"}}));
+    check("schema-violation", from(json!({})), &["spec.updateStrategy.rollingUpdate"], [written]);
+}
+
+#[test]
+fn a_service_account_takes_the_group_of_a_user_in_a_manifest_too() {
+    let edit = |group: Value| {
+        let binding = |subject: Value| json!({"kind": "RoleBinding", "subjects": [subject]});
+        let old = binding(json!({"kind": "User", "name": "a"}));
+        let mut update =
+            manifest("update", old, binding(json!({"kind": "ServiceAccount", "name": "b", "namespace": "c"})));
+        update["change"]["after"]["object"]["subjects"][0]["apiGroup"] = group.clone();
+        update["change"]["after_unknown"]["object"]["subjects"][0]["apiGroup"] = json!(group.is_null());
+        plan([update]).report().0.to_string()
+    };
+    assert!(
+        edit(json!("rbac.authorization.k8s.io")).contains("takes the place")
+            && !edit(json!(null)).contains("takes the place")
+    );
+}
+
+#[test]
+fn a_field_that_the_server_keeps_in_step_is_not_to_be_written() {
+    let fixes = |field: &str| {
+        let detail = format!(
+            "When applying changes to kubernetes_manifest.a, provider produced an unexpected new value: \
+             .object.spec.template.spec.{field}: was cty.StringVal(\"a\"), but now cty.StringVal(\"b\")."
+        );
+        error("kubernetes_manifest.a", "Provider produced inconsistent result after apply", &detail)
+            .report()
+            .fixes("server-rewrite")
+    };
+    assert!(!fixes("serviceAccount").contains("Write it") && fixes("hostname").contains("Write it"));
+}
+
+#[test]
+fn a_daemon_set_surges_only_with_no_unavailable_pods() {
+    let with = |rolling: Value| {
+        let spec = json!({"updateStrategy": {"rollingUpdate": rolling}});
+        plan([kubectl("create", json!(null), workload("DaemonSet", json!({}), spec))])
+    };
+    let silent = [with(json!({"maxSurge": 1, "maxUnavailable": 0})), with(json!({"maxSurge": 0}))];
+    check("schema-violation", with(json!({"maxSurge": 1})), &["spec.updateStrategy.rollingUpdate.maxSurge"], silent);
+}
