@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::diff::DeltaKind;
 use crate::finding::{code, listed};
 use crate::object::Object;
 use crate::plan::Run;
@@ -26,6 +27,8 @@ enum Topic {
     /// Only the sensitive `yaml_body` differs, and not its parsed copy.
     HiddenYaml,
     UnknownYaml,
+    /// The update that adds an entry to `ignore_fields` still sends that field.
+    NewlyIgnored,
     BuiltinRules,
     /// Those that compare a new value with one that a text plan hides.
     RulesOnHiddenValues,
@@ -62,6 +65,9 @@ impl Unchecked {
         }
         if object.family == Family::Kubectl && object.is_update() && object.desired.is_unknown() {
             self.note(Topic::UnknownYaml, &name);
+        }
+        if object.family == Family::Kubectl && ignores_more(object) {
+            self.note(Topic::NewlyIgnored, &name);
         }
         let is_builtin = identity.api_version.as_deref().is_some_and(builtin::is_builtin_api);
         let has_own_schema = object.schema().is_some() && object.crd.as_ref().is_some_and(|it| it.rivals.is_empty());
@@ -115,6 +121,11 @@ impl Unchecked {
                 Topic::UnknownYaml => {
                     format!("the new YAML of {names}, which is unknown, and can still force a replacement")
                 }
+                Topic::NewlyIgnored => {
+                    format!(
+                        "the live value of what {names} now ignores, which this update still sets back to your YAML"
+                    )
+                }
                 Topic::MissingCrd => format!("the schema of {names}, for lack of a CRD"),
                 Topic::BundledCrd => format!("the limits and CEL rules of {names}, which a bundled schema lacks"),
                 Topic::CelRules => format!("some CEL rules of {names}"),
@@ -141,4 +152,9 @@ impl Unchecked {
 
 fn hides_spec(object: &Object) -> bool {
     object.desired.get("spec").any(&|value| value.hidden > 0)
+}
+
+fn ignores_more(object: &Object) -> bool {
+    let mut changes = object.differences.in_arguments();
+    changes.any(|it| it.path.first_key() == Some("ignore_fields") && it.kind == DeltaKind::Added)
 }

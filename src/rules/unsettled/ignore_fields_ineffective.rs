@@ -23,7 +23,6 @@ fn check(_: &Context, object: &Object) -> Vec<Finding> {
         return Vec::new();
     }
     let found = covered_edits(object, &entries).or_else(|| useless_entries(object.address(), &entries));
-    let found = found.or_else(|| sent_once_more(object));
     let Some(mut finding) = found else { return Vec::new() };
     let label = "only hides changes made in the cluster";
     match object.block.and_then(|block| block.find(ARGUMENT)).filter(|_| planned.is_not_shown()) {
@@ -69,23 +68,6 @@ fn covered_edits(object: &Object, entries: &[Guarded]) -> Option<Finding> {
     let title = "To leave the field as it is, put the stored value back in the YAML";
     finding.fix("change-yaml", title, advice::revert(object, covered));
     Some(finding)
-}
-
-/// To add an entry is an update like any other. It is the usual cure for drift, and so gets only a note.
-fn sent_once_more(object: &Object) -> Option<Finding> {
-    let is_new_entry = |it: &&Difference| it.path.first_key() == Some(ARGUMENT) && it.kind == DeltaKind::Added;
-    let added = object.differences.in_arguments().find(is_new_entry).filter(|_| !object.is_after_import())?;
-    let entry = added.after.items().first().unwrap_or(added.after).text()?;
-    let is_set = !object.desired.get(entry.split('.').next()?).is_absent();
-    let summary = format!(
-        "The update that adds {} to `{ARGUMENT}` sends all the YAML of {RESOURCE}, and so sets that field back once.",
-        code(&entry)
-    );
-    let mut finding = Finding::about(object, Outcome::Fine, summary);
-    finding.unproven("That does no harm if your YAML has the value that the cluster has now.");
-    finding.check = Some(Check::run(object.kubectl_get(&[]), "to see the live value"));
-    finding.fix("keep-live-value", "Write the live value into your YAML, in the same edit", []);
-    (is_set && object.is_update() && object.differences.intended().next().is_none()).then_some(finding)
 }
 
 fn is_attribute(entry: &str) -> bool {

@@ -421,6 +421,7 @@ fn the_update_that_adds_an_ignored_field_sends_it_once_more() {
         (update["change"]["before"]["ignore_fields"], update["change"]["after"]["ignore_fields"]) = (old, new);
         plan([update])
     };
-    let silent = [with(json!(["spec.size", "spec.tier"]), json!(["spec.tier"])), with(json!(null), json!(["status"]))];
-    check("ignore-fields-ineffective", with(json!(null), json!(["spec.size"])), &[], silent);
+    let says_so = |input: Input| input.report().not_checked().contains("now ignores");
+    assert!(says_so(with(json!(null), json!(["spec.size"]))));
+    assert!(!says_so(with(json!(["spec.size", "spec.tier"]), json!(["spec.tier"]))));
 }

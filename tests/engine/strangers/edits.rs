@@ -113,3 +113,11 @@ fn a_daemon_set_surges_only_with_no_unavailable_pods() {
     let silent = [with(json!({"maxSurge": 1, "maxUnavailable": 0})), with(json!({"maxSurge": 0}))];
     check("schema-violation", with(json!({"maxSurge": 1})), &["spec.updateStrategy.rollingUpdate.maxSurge"], silent);
 }
+
+#[test]
+fn a_node_port_of_zero_is_the_manifests_own() {
+    let detail = "When applying changes to kubernetes_manifest.a, provider produced an unexpected new value: \
+                  .object.spec.ports[0].nodePort: was cty.NumberIntVal(0), but now cty.NumberIntVal(30001).";
+    let report = error("kubernetes_manifest.a", "Provider produced inconsistent result after apply", detail).report();
+    assert_eq!(report.finding("server-rewrite")["fixes"][0]["id"], "omit-key");
+}

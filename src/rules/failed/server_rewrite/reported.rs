@@ -50,7 +50,11 @@ const DERIVED: [&str; 9] = [
 
 /// Whether the provider planned the server's old value of a field that the manifest does not have.
 fn follows_from_edit(incident: &Incident, path: &Path) -> bool {
-    let had_value = |found: &Inconsistency| found.sides.as_ref().is_some_and(|(planned, _)| !planned.is_unset());
+    // A zero or an empty string is never the server's.
+    let had_value = |found: &Inconsistency| {
+        let rewrite = rewrite_in(found);
+        !rewrite.written.is_unset() && !rewrite.is_filled_in()
+    };
     let is_written = incident.planned.is_some_and(|object| object.desired.at(path).is_fully_known());
     let may_be_update = incident.activity() != Some(Activity::Creating);
     let is_derived = DERIVED.iter().any(|keys| path.ends_in(keys));
