@@ -115,6 +115,7 @@ fn already_exists(message: &Message) -> Option<(Speaker, Statement)> {
         "name is already in use",
         "already been taken",
         "name must be unique",
+        "is already registered with resource",
         "A duplicate Security Group rule",
         "InvalidPermission.Duplicate",
     ]);

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use crate::plan::Address;
-use crate::value::pattern;
+use crate::value::{Value, pattern};
 
 /// Stands for the name of the resource, which is filled in last. It is Unicode's object replacement character.
 pub(crate) const RESOURCE: &str = "\u{fffc}";
@@ -17,12 +17,16 @@ pub(crate) fn code(text: impl Display) -> String {
     format!("`{}`", with_short_keys(&text.to_string()).replace('`', "'").replace(RESOURCE, ""))
 }
 
-/// An instance key can be a whole manifest. Its two ends are enough to find it in the plan.
+/// An instance key can be a whole manifest. Its middle gives way to a few digits that tell two such keys apart.
 pub(crate) fn with_short_keys(address: &str) -> Cow<'_, str> {
     if !address.contains("\\n") || Address::parse(address).is_none() {
         return address.into();
     }
-    pattern!(r#"(\["(?:[^"\\]|\\.){40})(?:[^"\\]|\\.){20,}((?:[^"\\]|\\.){40}"\])"#).replace_all(address, "$1…$2")
+    let long_key = pattern!(r#"(\["(?:[^"\\]|\\.){40})((?:[^"\\]|\\.){20,})((?:[^"\\]|\\.){40}"\])"#);
+    long_key.replace_all(address, |found: &regex_lite::Captures| {
+        let digest = Value::string(&found[2], 0).fingerprint() as u16;
+        format!("{}…{digest:04x}…{}", &found[1], &found[3])
+    })
 }
 
 /// Such as "`a`, `b`, `c` and 2 more".

@@ -75,7 +75,7 @@ impl Loss {
         if resource_type.starts_with("random_") {
             return Self::Described("its value, so whatever is named after it or locked with it changes too");
         }
-        if ["_policy_attachment", "_iam_member", "_role_assignment"].iter().any(|end| resource_type.ends_with(end)) {
+        if pattern!(r"_iam_(?:\w*policy_attachment|member)$|_role_assignment$").is_match(resource_type) {
             return Self::Interruption("the access that it grants, until it is back");
         }
         if Family::of(resource_type) == Family::Helm {
@@ -115,19 +115,27 @@ impl Object<'_> {
 
     /// A GitOps controller deletes what it has deployed for an object, when the object asks for that.
     fn gitops_cascade(&self) -> Option<Loss> {
+        let (identity, spec) = (&self.stored_identity, self.stored.get("spec"));
         let is_argos = |name: &str| name.starts_with("resources-finalizer.argocd.argoproj.io");
-        let is_fluxes =
-            self.stored_identity.api_version.as_deref().is_some_and(|it| it.contains(".toolkit.fluxcd.io/"));
-        let kind = self.stored_identity.kind.as_deref();
-        if self.stored.dig("metadata.finalizers").strings().any(is_argos) && kind.is_none_or(|it| it == "Application") {
-            Some(Loss::Cascade("Application", "all that Argo CD has deployed for it, which its finalizer asks for"))
-        } else if is_fluxes && kind == Some("Kustomization") && self.stored.dig("spec.prune").is_true() {
-            Some(Loss::Cascade("Kustomization", "all that Flux has deployed for it, unless it is suspended"))
-        } else if is_fluxes && kind == Some("HelmRelease") {
-            Some(Loss::Cascade("HelmRelease", "all that its chart has made, unless it is suspended"))
-        } else {
-            None
-        }
+        let is_active_flux = identity.api_version.as_deref().is_some_and(|it| it.contains(".toolkit.fluxcd.io/"))
+            && !spec.get("suspend").is_true();
+        let prunes = match spec.get("deletionPolicy").as_str() {
+            Some("Orphan") => false,
+            Some("Delete" | "WaitForTermination") => true,
+            _ => spec.get("prune").is_true(),
+        };
+        Some(match identity.kind.as_deref()? {
+            "Application" if self.stored.dig("metadata.finalizers").strings().any(is_argos) => {
+                Loss::Cascade("Application", "all that Argo CD has deployed for it, which its finalizer asks for")
+            }
+            "Kustomization" if is_active_flux && prunes => {
+                Loss::Cascade("Kustomization", "all that Flux has deployed for it, unless it is suspended")
+            }
+            "HelmRelease" if is_active_flux => {
+                Loss::Cascade("HelmRelease", "all that its chart has made, unless it is suspended")
+            }
+            _ => return None,
+        })
     }
 
     pub fn loss(&self) -> Loss {

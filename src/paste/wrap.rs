@@ -11,6 +11,8 @@ const WIDTHS: RangeInclusive<usize> = 50..=250;
 const USUAL_WIDTHS: [usize; 4] = [80, 120, 132, 160];
 /// This much of a line tells its log's prefix.
 const LOG_START: usize = 2;
+/// More lines than this without an edge are some program's output, and no broken line.
+const MAX_RESTS: usize = 20;
 /// More than anybody selects in a terminal.
 const MAX_SELECTED_LINES: usize = 10_000;
 
@@ -36,16 +38,23 @@ fn broken_at_width(lines: &[Line]) -> Vec<usize> {
     // Lines of a log can be as wide as each other, and then start alike.
     let starts_alike = |index: usize| lines[index - 1].text.get(..LOG_START) == lines[index].text.get(..LOG_START);
     let rests = (1..lines.len()).filter(|index| is_rest(&lines[*index]) && !starts_alike(*index));
-    let (breaks, others): (Vec<usize>, Vec<usize>) = rests.partition(|index| widths[index - 1] == full);
-    let ends_output = |index: &&usize| is_indented_or_boxed(&lines[**index - 1]);
-    let starts_in_output = breaks.iter().any(|index| ends_output(&index) || lines[index - 1].text.contains("Error: "));
+    let (breaks, at_other_widths): (Vec<usize>, Vec<usize>) = rests.partition(|index| widths[index - 1] == full);
+    if is_from_terminal(lines, full, &breaks, &at_other_widths) { breaks } else { Vec::new() }
+}
+
+fn is_from_terminal(lines: &[Line], width: usize, breaks: &[usize], at_other_widths: &[usize]) -> bool {
+    let is_in_output = |index: usize| is_indented_or_boxed(&lines[index - 1]);
+    if !breaks.iter().any(|&index| is_in_output(index) || lines[index - 1].text.contains("Error: ")) {
+        return false;
+    }
     // A program that breaks between words leaves most lines shorter, and takes a space out.
-    let breaks_between_words = others.iter().filter(ends_output).count() >= breaks.len();
-    let is_no_chance = match breaks[..] {
-        [only] => USUAL_WIDTHS.contains(&full) && is_inside_error(lines, only),
+    if at_other_widths.iter().filter(|&&index| is_in_output(index)).count() >= breaks.len() {
+        return false;
+    }
+    match breaks {
+        [only] => USUAL_WIDTHS.contains(&width) && is_inside_error(lines, *only),
         _ => true,
-    };
-    if starts_in_output && is_no_chance && !breaks_between_words { breaks } else { Vec::new() }
+    }
 }
 
 /// Whether the error goes on below the line at `index`: in its box, or with its location.
@@ -63,7 +72,8 @@ fn broken_out_of_box(lines: &[Line]) -> Vec<usize> {
     };
     let mut rests = Vec::new();
     for start in (0..lines.len()).filter(|start| lines[*start].text.starts_with('│') || is_title(&lines[*start])) {
-        let run = (start + 1..lines.len()).take_while(|index| is_rest(&lines[*index]) && did_not_fit(index));
+        let run =
+            (start + 1..lines.len()).take(MAX_RESTS).take_while(|index| is_rest(&lines[*index]) && did_not_fit(index));
         let end = start + 1 + run.count();
         if lines.get(end).is_some_and(|next| has_edge(next) && !next.text.contains("│ Error: ")) {
             rests.extend(start + 1..end);
@@ -83,7 +93,11 @@ fn is_indented_or_boxed(line: &Line) -> bool {
 fn is_rest(line: &Line) -> bool {
     // Atlantis moves each symbol to the start of its line.
     let has_symbol = ["+ ", "- ", "~ ", "! "].iter().any(|symbol| line.text.starts_with(symbol));
-    let is_logged = pattern!(r"^\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:").is_match(&line.text);
+    let is_logged = pattern!(concat!(
+        r"^\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:",
+        r"|^\w+\.\S+: (?:Still \w+ing|[A-Z]\w+ing(?: state)?)\.\.\.|^\w+\.\S+: [A-Z]\w+ complete after "
+    ))
+    .is_match(&line.text);
     let starts_anew = is_indented_or_boxed(line) || is_title(line) || line.text.contains(['╷', '╵']);
     !starts_anew && !has_symbol && !is_logged && !line.trimmed().is_empty() && !line.text.starts_with("```")
 }

@@ -123,7 +123,9 @@ impl ApplyLog {
     pub(super) fn rewrite_addresses(&mut self, mut rewrite: impl FnMut(&Address) -> Option<Address>) {
         let addresses = self.operations.values_mut().map(|operation| &mut operation.address);
         for address in addresses.chain(&mut self.destroyed) {
-            rewrite(address).into_iter().for_each(|new| *address = new);
+            if let Some(new) = rewrite(address) {
+                *address = new;
+            }
         }
         let operations = std::mem::take(&mut self.operations).into_values();
         self.operations.extend(operations.map(|operation| (operation.address.text.clone(), operation)));

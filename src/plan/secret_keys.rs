@@ -10,28 +10,35 @@ pub(super) fn mask(input: &mut Input, secrets: &mut Secrets) {
     for run in &mut input.runs {
         let of_changes = run.changes.iter_mut().chain(&mut run.drift).map(|change| &mut change.address);
         for address in of_changes.chain(run.diagnostics.iter_mut().map(|found| &mut found.address)).flatten() {
-            masked(address).into_iter().for_each(|new| *address = new);
+            if let Some(new) = masked(address) {
+                *address = new;
+            }
         }
         run.log.rewrite_addresses(&mut masked);
     }
     let moved_from = input.runs.iter_mut().flat_map(|run| &mut run.changes).filter_map(|it| it.moved_from.as_mut());
     for text in moved_from {
-        masked_text(text, secrets).into_iter().for_each(|new| *text = new);
+        if let Some(new) = masked_text(text, secrets) {
+            *text = new;
+        }
+    }
+    // An error can name other resources. Once their secrets are known, they are masked like any copy.
+    for found in input.runs.iter().flat_map(|run| &run.diagnostics) {
+        masked_text(&found.text, secrets);
     }
     input.recurring = input.recurring.drain().map(|text| masked_text(&text, secrets).unwrap_or(text)).collect();
 }
 
-/// `None` if no key of the address holds a secret.
-fn masked_text(address: &str, secrets: &mut Secrets) -> Option<String> {
-    if !address.contains("\\n") {
+/// `None` if no key of an address in `text` holds a secret.
+fn masked_text(text: &str, secrets: &mut Secrets) -> Option<String> {
+    if !text.contains("\\n") && !text.contains("[\"{") {
         return None;
     }
-    let masked = pattern!(r#""(?:[^"\\]|\\.)*""#).replace_all(address, |found: &regex_lite::Captures| {
-        let (key, _) = hcl::unquote(&found[0]).unwrap_or_default();
+    let masked = pattern!(r#"\["((?:[^"\\]|\\.)*)"\]"#).replace_all(text, |found: &regex_lite::Captures| {
+        let (key, _) = hcl::unquote(&found[0][1..]).unwrap_or_default();
         let mut manifest = embedded::string(&key, &|_| 0, 0);
         secrets.mask_value(&mut manifest);
-        let as_printed = &found[0][1..found[0].len() - 1];
-        if manifest.holds_secret() { format!("\"{}\"", secrets.note(as_printed, 0)) } else { found[0].to_owned() }
+        if manifest.holds_secret() { format!("[\"{}\"]", secrets.note(&found[1], 0)) } else { found[0].to_owned() }
     });
-    (masked != address).then(|| masked.into_owned())
+    (masked != text).then(|| masked.into_owned())
 }

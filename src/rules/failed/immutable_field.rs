@@ -287,10 +287,10 @@ fn rejected(context: &Context, incident: &Incident, field: &FieldError) -> Findi
     let refused =
         if incident.is_from(Family::Helm) { incident.object.clone().or(namespace) } else { incident.identity() };
     advice::offer_to_orphan(&mut finding, &refused);
-    if incident.is_from(Family::Helm) {
+    if incident.is_from(Family::Helm) || incident.is_from(Family::Other) {
         offer_to_delete(&mut finding, &refused);
         // To replace a release takes all of its objects, so that comes last.
-        ["orphan", "delete-object", "revert"].into_iter().for_each(|id| finding.put_fix_first(id));
+        ["revert", "delete-object", "orphan"].into_iter().rev().for_each(|id| finding.put_fix_first(id));
     }
     if incident.is_from(Family::Helm) && incident.message.says("Visit Error") {
         finding.fixes.retain(|fix| fix.id != "replace");
@@ -300,9 +300,10 @@ fn rejected(context: &Context, incident: &Incident, field: &FieldError) -> Findi
     finding
 }
 
-/// Helm makes a missing object anew, so one that holds no data can go without the rest of its release.
+/// Helm or a script makes a missing object anew, so one that holds no data can go without the rest.
 fn offer_to_delete(finding: &mut Finding, refused: &Identity) {
-    const WITHOUT_DATA: [(&[&str], &str); 4] = [
+    const WITHOUT_DATA: [(&[&str], &str); 5] = [
+        (&["CSIDriver", "StorageClass"], "that one object. Its volumes stay, and new ones fail until the apply"),
         (&["Deployment", "DaemonSet", "Job"], "that one object, with its pods"),
         (&["Service"], "that one object, with its address"),
         (&["IngressClass"], "that one object, and may stop its Ingresses until the apply"),
@@ -314,6 +315,6 @@ fn offer_to_delete(finding: &mut Finding, refused: &Identity) {
     let kind = kind.to_lowercase();
     let mut command = vec!["kubectl", "delete", &kind, refused.name_to_write()];
     command.extend(refused.namespace.to_write().into_iter().flat_map(|namespace| ["-n", namespace]));
-    let title = "If you need the new value, delete it and apply: Helm makes it anew";
+    let title = "If you need the new value, delete it and apply, which makes it anew";
     finding.destructive_fix("delete-object", Loss::Described(loss), title, [Edit::run(command)]);
 }

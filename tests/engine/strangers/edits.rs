@@ -32,6 +32,10 @@ fn a_port_number_on_two_protocols_is_only_a_risk_in_a_client_side_patch() {
         patched(object("Service", json!({"ports": old})), object("Service", json!({"ports": new})), on_server)
     };
     check("harmful-update", adding(53, false), &["spec.ports[1]"], [adding(53, true), adding(54, false)]);
+    let beside = |number: u16| {
+        object("Service", json!({"ports": [port("a", 53, "TCP"), port("b", 53, "UDP"), port("c", number, "TCP")]}))
+    };
+    assert_silent("harmful-update", &patched(beside(80), beside(81), false));
 }
 
 #[test]
@@ -61,6 +65,8 @@ fn a_removal_that_the_server_does_not_follow_is_told() {
         patched(old, object("Service", json!({"ports": ports})), false)
     };
     check("harmful-update", without("None"), &["spec.clusterIP"], [without("10.0.0.9")]);
+    let external = object("Service", json!({"type": "ExternalName", "externalName": "a.test"}));
+    assert_silent("harmful-update", &patched(object("Service", json!({"clusterIP": "None"})), external, false));
 }
 
 #[test]

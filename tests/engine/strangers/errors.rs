@@ -675,11 +675,33 @@ fn an_unknown_error_of_terraform_is_not_blamed_on_helm() {
 }
 
 #[test]
-fn a_crash_while_applying_is_not_looked_for_in_a_plan() {
-    let command = |call: &str| {
-        let report = error("kubernetes_secret.a", "Plugin did not respond", &format!("It failed in {call}.")).report();
+fn a_crash_is_looked_for_in_another_apply_unless_it_came_in_a_destroy() {
+    let command = |activity: &str| {
+        let crash = error("kubernetes_secret.a", "Plugin did not respond", "It failed in ApplyResourceChange.").paste;
+        let report = paste(format!("kubernetes_secret.a: {activity}...\n\n{crash}")).report();
         report.finding("provider-defect")["confirm_command"].clone()
     };
-    assert_eq!(command("ApplyResourceChange"), "terraform apply -parallelism=1");
-    assert_eq!(command("PlanResourceChange"), "terraform plan -parallelism=1");
+    assert_eq!(command("Creating"), "terraform apply -parallelism=1");
+    assert_eq!(command("Destroying"), "terraform plan -parallelism=1");
+}
+
+#[test]
+fn localhost_during_a_create_points_to_the_provider_block_first() {
+    let first_fix = |log: &str, verb: &str| {
+        let title =
+            format!("{verb} \"http://localhost/api/v1/namespaces\": dial tcp [::1]:80: connect: connection refused");
+        let report = paste(log.to_owned() + &error("kubernetes_namespace.a", &title, "").paste).report();
+        report.finding("no-cluster-connection")["fixes"][0]["id"].clone()
+    };
+    assert_eq!(first_fix("kubernetes_namespace.a: Creating...\n", "Post"), "configure-provider");
+    assert_eq!(first_fix("", "Get"), "skip-refresh");
+}
+
+#[test]
+fn an_object_that_a_script_cannot_change_can_be_deleted_unless_it_holds_data() {
+    let fixes = |kind: &str| {
+        let title = format!("The {kind} \"a\" is invalid: spec.mode: Invalid value: \"b\": field is immutable");
+        error("null_resource.a", &title, "").report().fixes("immutable-field")
+    };
+    assert!(fixes("CSIDriver").contains("kubectl delete csidriver a") && !fixes("PersistentVolume").contains("delete"));
 }

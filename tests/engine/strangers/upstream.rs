@@ -150,7 +150,14 @@ fn a_controller_deletes_what_it_deployed_only_if_the_object_asks_for_that() {
     let argo = |finalizers| destroy("argoproj.io/v1alpha1", "Application", finalizers, true);
     check("cascading-delete", argo(json!(["resources-finalizer.argocd.argoproj.io"])), &[], [argo(json!([]))]);
     let flux = |prune| destroy("kustomize.toolkit.fluxcd.io/v1", "Kustomization", json!([]), prune);
-    check("cascading-delete", flux(true), &[], [flux(false)]);
+    let kept_by = |setting: Value| {
+        let mut object =
+            json!({"apiVersion": "kustomize.toolkit.fluxcd.io/v1", "kind": "Kustomization", "spec": setting});
+        object["spec"]["prune"] = json!(true);
+        plan([manifest("delete", object, json!(null))])
+    };
+    let silent = [flux(false), kept_by(json!({"deletionPolicy": "Orphan"})), kept_by(json!({"suspend": true}))];
+    check("cascading-delete", flux(true), &[], silent);
 }
 
 #[test]
@@ -181,4 +188,15 @@ fn the_last_finding_within_the_limit_says_that_there_may_be_more() {
         plan([create]).crd(crd).report().0.to_string()
     };
     assert!(with(12).contains("may have more") && !with(9).contains("may have more"));
+}
+
+#[test]
+fn a_secret_in_a_key_is_masked_in_json_and_within_an_error() {
+    let json = r#"kubectl_manifest.a["{\"kind\":\"Secret\",\"stringData\":{\"pin\":\"Zq7xFirst\"}}"]"#;
+    let yaml = r#"kubectl_manifest.a["kind: Secret\nstringData:\n  pin: Zq7xFirst\n"]"#;
+    let destroyed = plan([at(kubectl("delete", widget(json!({})), json!(null)), json)]);
+    for input in [destroyed, paste(format!("Error: Cycle: kubectl_manifest.b, {yaml}\n"))] {
+        let report = input.report().0.to_string();
+        assert!(report.contains("(secret ") && !report.contains("Zq7x"), "{report}");
+    }
 }

@@ -291,3 +291,13 @@ fn a_fence_can_share_its_line_with_a_header() {
         text_plan("-", "kubernetes_secret.a", "").replace("# kubernetes_secret.a", "# module.b.kubernetes_secret.a");
     assert_read_as(&format!("```{}```\n", &clean[1..]), &clean);
 }
+
+#[test]
+fn a_progress_line_is_never_the_rest_of_an_error() {
+    let retry = "Error: the namespace \"shop\" is busy with something else, so this step will be tried once more\n";
+    let log = format!("{retry}kubernetes_secret.b: Creating...\n{retry}kubernetes_secret.c: Creating...\n");
+    let boxed = "│ Error: the namespace \"shop\" is busy with something else, and refuses\nkubernetes_secret.b: Creating...\n│\n";
+    for text in [&log, boxed] {
+        assert!(paste(text).report().findings().all(|finding| !finding["summary"].to_string().contains("Creating")));
+    }
+}

@@ -204,7 +204,7 @@ pub(super) const REASON_HIDDEN: Cause = Cause {
     summary: "Helm could not fetch the chart of {resource}, and does not say why in words that I know.",
     candidates: &[
         "this machine's own list of repositories, or their cache, is out of date.",
-        "the repository needs credentials, or cannot be reached from here.",
+        "the repository needs credentials, cannot be reached from here, or has moved and left an old index behind.",
         "that chart or version is not there, or `repository` is a web page with no `index.yaml` below it, or `verify` \
          is set and the chart has no signature.",
     ],

@@ -39,6 +39,7 @@ pub(crate) const RULE: Rule = Rule {
         values::FORBIDDEN_VALUE,
         values::STORED_PASSWORD,
         values::NEEDS_CRD,
+        values::NEEDS_API_GROUP,
         values::AGAINST_SCHEMA,
         values::REMOTE_SCHEMA,
         values::UNREACHABLE_SCHEMA,

@@ -112,10 +112,7 @@ pub(super) const RETIRED_VALUE: Cause = Cause {
 };
 
 pub(super) const NEEDS_CRD: Cause = Cause {
-    says: &[
-        &["execution error at ("],
-        &["CRDs", "CRD ", "CustomResourceDefinition", "API version", "apiVersion", ".com/v1", ".io/v1"],
-    ],
+    says: &[&["execution error at ("], &["CRDs", "CRD ", "CustomResourceDefinition", "API version", "apiVersion"]],
     is_distinctive: true,
     captures: &[("demand", r"execution error at \([^)]*\): (.{1,300})")],
     unless: &["been removed", "deprecated"],
@@ -130,10 +127,7 @@ pub(super) const NEEDS_CRD: Cause = Cause {
         Advice("give-value", "Or turn off the part that needs them, or set the value that it asks for", &[]),
     ],
     source: "helm/helm, pkg/engine/engine.go",
-    examples: &[
-        (HELM, "execution error at (app/templates/a.yaml:3:9): Required CRDs are missing"),
-        (HELM, "execution error at (app/templates/a.yaml:3:9): install metrics.example.com/v1 before this"),
-    ],
+    examples: &[(HELM, "execution error at (app/templates/a.yaml:3:9): Required CRDs are missing")],
     near_misses: &[
         (HELM, "execution error at (app/templates/a.yaml:3:9): clusterName is required"),
         (HELM, "execution error at (a/templates/b.yaml:1:2): installCRDs has been removed"),
@@ -294,6 +288,7 @@ pub(super) const FORBIDDEN_VALUE: Cause = Cause {
         &["execution error at ("],
         &["not allowed", "not supported", "unsupported", "must not be set", "cannot be set", "mutually exclusive"],
     ],
+    unless: &["ubernetes", "Helm "],
     summary: "The chart of {resource} refuses a value that it is given: `{demand}`.",
     candidates: &[
         "your `values` or `set` have it, as written for another version of the chart.",
@@ -309,6 +304,17 @@ pub(super) const FORBIDDEN_VALUE: Cause = Cause {
         ),
     ],
     examples: &[(HELM, "execution error at (a/templates/b.yaml:1:2): legacy.port is not allowed")],
-    near_misses: &[(HELM, "execution error at (app/templates/a.yaml:3:9): name is required")],
+    near_misses: &[
+        (HELM, "execution error at (app/templates/a.yaml:3:9): name is required"),
+        (HELM, "execution error at (app/templates/a.yaml:3:9): Kubernetes 1.21 is not supported"),
+    ],
     ..REFUSED_BY_CHART
+};
+
+pub(super) const NEEDS_API_GROUP: Cause = Cause {
+    says: &[&["execution error at ("], &[".com/v1", ".io/v1"]],
+    unless: &["://", "been removed", "deprecated"],
+    examples: &[(HELM, "execution error at (app/templates/a.yaml:3:9): install metrics.example.com/v1 before this")],
+    near_misses: &[(HELM, "execution error at (app/templates/a.yaml:3:9): set url, as in https://example.com/v1")],
+    ..NEEDS_CRD
 };

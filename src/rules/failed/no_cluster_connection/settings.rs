@@ -15,18 +15,20 @@ const CLIENT_CONFIG: &str = "kubernetes/client-go, tools/clientcmd/client_config
 const SEPARATE_APPLY: Advice =
     Advice("separate-apply", "Create the cluster in its own root module, or apply it first with `-target`", &[]);
 
+const WITHOUT_ADDRESS: [&str; 3] = [
+    "its settings are not known yet. They come from a cluster or a data source that this same run creates, \
+         changes or destroys, or from one that is gone.",
+    "its block is missing or empty, or this module does not get it. Each of the kubernetes, kubectl and helm \
+         providers needs its own.",
+    "its `config_path` or `config_context` names nothing that is there, which some releases pass over in silence.",
+];
+
 pub(super) const UNCONFIGURED: Cause = Cause {
     speakers: ABOUT_CLUSTER,
     says: &[NO_ADDRESS],
     is_of_any_type: true,
     summary: "The provider has no address for the cluster. Without one, it fails or tries `localhost`.",
-    candidates: &[
-        "its settings are not known yet. They come from a cluster or a data source that this same run creates, \
-         changes or destroys, or from one that is gone.",
-        "its block is missing or empty, or this module does not get it. Each of the kubernetes, kubectl and helm \
-         providers needs its own.",
-        "its `config_path` or `config_context` names nothing that is there, which some releases pass over in silence.",
-    ],
+    candidates: &WITHOUT_ADDRESS,
     check: Some((
         "{terraform} plan -refresh=false",
         "and see whether it creates or replaces the cluster, or reads it during apply. If it does not, the \
@@ -80,6 +82,12 @@ fn offer_settings(context: &Context, incident: &Incident, finding: &mut Finding)
         if incident.is_from(Family::Typed) && !incident.address().is_data_source() {
             finding.put_fix_first("skip-refresh");
         }
+    }
+    // By the time of a create, a cluster of the same run exists, and its settings are known.
+    if let Some(check) = finding.check.clone().filter(|_| incident.activity() == Some(Activity::Creating)) {
+        let [unknown, missing, elsewhere] = WITHOUT_ADDRESS;
+        finding.several_causes([missing, elsewhere, unknown], check);
+        finding.put_fix_first("configure-provider");
     }
     provider_block::explain_missing_address(context, incident, finding);
 }

@@ -3,6 +3,7 @@
 //! Source: `internal/plugin/grpc_error.go` in hashicorp/terraform.
 
 use super::UPGRADE;
+use crate::plan::Activity;
 use crate::rules::prelude::*;
 use crate::value::pattern;
 
@@ -29,12 +30,7 @@ pub(super) const CRASH: Cause = Cause {
         UPGRADE,
         Advice("more-memory", "Without a stack trace, give the machine more memory or lower `-parallelism`", &[]),
     ],
-    refine: Some(|context, incident, finding| {
-        if incident.activity().is_some() || incident.message.says("ApplyResourceChange") {
-            let purpose = "and look for `panic:` in all of its output. A plan does not get that far";
-            finding.check = Some(context.check_with_terraform(&["apply", "-parallelism=1"], purpose));
-        }
-    }),
+    refine: Some(look_in_the_apply),
     source: "hashicorp/terraform, internal/plugin/grpc_error.go",
     examples: &[("kubernetes_manifest", "Plugin did not respond")],
     near_misses: &[("aws_vpc", "Plugin did not respond")],
@@ -143,5 +139,15 @@ fn name_function(_: &Context, incident: &Incident, finding: &mut Finding) {
         pattern!(r"\[running\]: (?:(?:panic|runtime)\S*\(.*?\.go:\d+ \S+ )*\S*/([\w.]+(?:\(\*\w+\)[\w.]+)?)");
     if let Some(function) = incident.message.capture(top_frame) {
         finding.detail(format!("It happened in {}, whose name can tell the argument.", code(function)));
+    }
+}
+
+/// A plan does not get as far as the crash. To apply again is only right for a run that was no destroy.
+fn look_in_the_apply(context: &Context, incident: &Incident, finding: &mut Finding) {
+    if matches!(incident.activity(), Some(Activity::Creating | Activity::Modifying)) {
+        let purpose = "and look for `panic:` in all of its output";
+        finding.check = Some(context.check_with_terraform(&["apply", "-parallelism=1"], purpose));
+    } else if incident.activity().is_some() || incident.message.says("ApplyResourceChange") {
+        finding.detail("A plan may not get that far. Look for `panic:` in the output of the run that failed, too.");
     }
 }

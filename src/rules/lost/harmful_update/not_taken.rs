@@ -3,36 +3,25 @@
 //! Source: the patch merge keys in `staging/src/k8s.io/api/core/v1/types.go`, `pkg/apis/core/v1/conversion.go` and
 //! `pkg/registry/core/service/storage` of kubernetes/kubernetes.
 
-use std::collections::HashSet;
-
 use super::{may_be_service, warning};
 use crate::rules::prelude::*;
 
+/// This many edits are held against their list of ports.
+const MAX_EDITS: usize = 200;
+
 /// A client-side patch tells ports apart by their number alone.
 pub(super) fn port_on_two_protocols(object: &Object) -> Option<Finding> {
-    let has_number_twice = |ports: &Value| {
-        let mut numbers =
-            ports.items().iter().filter_map(|it| it.get("port").scalar().or(it.get("containerPort").scalar()));
-        let mut seen = HashSet::new();
-        numbers.any(|number| !seen.insert(number))
-    };
-    let is_in_such_list = |it: &&Difference| {
-        let Some(end) = it.path.iter().position(|step| step.key() == Some("ports")) else { return false };
-        // A list that is new, or goes as a whole, is not merged.
-        it.path.len() > end + 1
-            && [object.stored, object.desired].iter().any(|side| has_number_twice(side.at(&it.path[..=end])))
-    };
     let is_merged_by_number = object.builtin_kind().is_some_and(|kind| kind.name != "NetworkPolicy");
     if object.family != Family::Kubectl || !is_merged_by_number || object.applies_on_server() == Some(true) {
         return None;
     }
-    let change = object.differences.intended().find(is_in_such_list)?;
+    let change = object.differences.intended().take(MAX_EDITS).find(|it| edits_shared_number(object, it))?;
     let summary = format!(
         "{RESOURCE} has one port number on two protocols, which a client-side patch takes for one port. To edit or remove \
          one can hit the other, and to add one does nothing."
     );
     let mut finding = warning(object, change, summary);
-    finding.unproven("An edit of another port in the list is safe.");
+    finding.unproven("The patch may happen to come out right. Check the ports after the apply.");
     if object.applies_on_server().is_none() {
         finding.undecided("The plan hides `server_side_apply`. If that is set already, this does not hold.");
     }
@@ -43,6 +32,20 @@ pub(super) fn port_on_two_protocols(object: &Object) -> Option<Finding> {
         edits,
     );
     Some(finding)
+}
+
+/// Whether the edit is of a port whose number another port of its list has too, before or after.
+fn edits_shared_number(object: &Object, edit: &Difference) -> bool {
+    let number = |port: &Value| port.get("port").text().or(port.get("containerPort").text());
+    let list_end = edit.path.iter().position(|step| step.key() == Some("ports")).map(|position| position + 1);
+    // A list that is new, or goes as a whole, is not merged.
+    let Some(list_end) = list_end.filter(|end| edit.path.len() > *end) else { return false };
+    let is_removed = edit.path.len() == list_end + 1 && edit.kind == DeltaKind::Removed;
+    let port = if is_removed { edit.before } else { object.desired.at(&edit.path[..=list_end]) };
+    let is_twice_in = |side: &Value| {
+        side.at(&edit.path[..list_end]).items().iter().filter(|it| number(it) == number(port)).count() > 1
+    };
+    number(port).is_some() && (is_twice_in(object.stored) || is_twice_in(object.desired))
 }
 
 /// The server copies the name to the old field `serviceAccount`, and back from there.
@@ -60,9 +63,11 @@ pub(super) fn service_account(object: &Object) -> Option<Finding> {
 }
 
 pub(super) fn headless(object: &Object) -> Option<Finding> {
+    let needs_no_address = object.desired.dig("spec.type").is("ExternalName");
     let is_removed =
         |it: &&Difference| it.path.is("spec.clusterIP") && it.kind == DeltaKind::Removed && it.before.is("None");
-    let change = object.differences.intended().find(is_removed).filter(|_| may_be_service(object))?;
+    let change =
+        object.differences.intended().find(is_removed).filter(|_| may_be_service(object) && !needs_no_address)?;
     let summary =
         format!("{RESOURCE} stays headless, though you take `clusterIP: None` out. The server keeps that field.");
     let mut finding = warning(object, change, summary);
