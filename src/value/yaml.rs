@@ -9,6 +9,8 @@ use super::{Data, Excess, MAX_DEPTH, MAX_VALUES, Pool, Purpose, Text, Value, emb
 /// How many times its own size a text may grow through aliases. Real anchors stay far below.
 const MAX_ALIAS_GROWTH: usize = 50;
 const MAX_ALIAS_WEIGHT: usize = 50_000_000;
+/// Nobody writes a larger map by hand, so it is not searched for a key that stands twice.
+const MAX_KEYS_BY_HAND: usize = 1000;
 
 pub(crate) struct YamlError {
     pub line: u32,
@@ -64,6 +66,10 @@ impl Open {
     }
 
     fn overridden_line(&self) -> Option<u32> {
+        // What a program has encoded is sorted, and so has no key twice.
+        if self.entries.is_sorted_by(|a, b| a.0 < b.0) {
+            return None;
+        }
         let mut earlier = HashMap::new();
         self.entries.iter().find_map(|(key, value)| Some(earlier.insert(key, value).filter(|it| !it.same(value))?.line))
     }
@@ -106,7 +112,7 @@ pub(crate) fn parse(text: &str, lines: LineMap, purpose: Purpose, depth: usize) 
             Event::MappingEnd { .. } | Event::SequenceEnd { .. } => {
                 let Some(finished) = open.pop() else { continue };
                 let anchor = finished.anchor;
-                if purpose == Purpose::Plan && !finished.entries.is_sorted_by(|a, b| a.0 < b.0) {
+                if purpose == Purpose::Plan && finished.entries.len() <= MAX_KEYS_BY_HAND {
                     overridden_line = overridden_line.or_else(|| finished.overridden_line());
                 }
                 (finished.close(), anchor)

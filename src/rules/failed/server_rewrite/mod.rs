@@ -103,7 +103,11 @@ impl Rewrite {
 
 /// The values that the server drops have one cause and one cure. The order is the same in a plan and in its errors.
 fn in_one_order(dropped: &mut [Rewrite]) {
-    dropped.order_by_key(|rewrite| rewrite.path.to_string());
+    // The shorter comes first, so that `[9]` stands before `[10]`.
+    dropped.order_by_key(|rewrite| {
+        let text = rewrite.path.to_string();
+        (text.len(), text)
+    });
 }
 
 /// Completes "… because …" for one rewrite, or for several dropped values. `names` are as findings give them.
