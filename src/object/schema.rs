@@ -73,6 +73,11 @@ impl<'a> Object<'a> {
         (is_version && self.crd.is_none()).then_some(only)
     }
 
+    /// Whether it is of that built-in kind or, where the plan hides the kind, has fields that fit it.
+    pub fn may_be_kind(&self, name: &str) -> bool {
+        self.builtin.iter().any(|kind| kind.name == name)
+    }
+
     /// What the server is asked to store.
     pub fn request(&self) -> Request<'a> {
         let before = if self.is_update() { self.stored.content() } else { &ABSENT };

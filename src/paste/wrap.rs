@@ -93,13 +93,17 @@ fn is_indented_or_boxed(line: &Line) -> bool {
 fn is_rest(line: &Line) -> bool {
     // Atlantis moves each symbol to the start of its line.
     let has_symbol = ["+ ", "- ", "~ ", "! "].iter().any(|symbol| line.text.starts_with(symbol));
-    let is_logged = pattern!(concat!(
+    let starts_anew = is_indented_or_boxed(line) || is_title(line) || line.text.contains(['╷', '╵']);
+    !starts_anew && !has_symbol && !line.trimmed().is_empty() && !line.text.starts_with("```") && !is_logged(line)
+}
+
+/// It starts with a time, or is one of Terraform's progress lines.
+fn is_logged(line: &Line) -> bool {
+    pattern!(concat!(
         r"^\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:",
         r"|^\w+\.\S+: (?:Still \w+ing|[A-Z]\w+ing(?: state)?)\.\.\.|^\w+\.\S+: [A-Z]\w+ complete after "
     ))
-    .is_match(&line.text);
-    let starts_anew = is_indented_or_boxed(line) || is_title(line) || line.text.contains(['╷', '╵']);
-    !starts_anew && !has_symbol && !is_logged && !line.trimmed().is_empty() && !line.text.starts_with("```")
+    .is_match(&line.text)
 }
 
 /// A mail program flattens an error's box and wraps it anew, which leaves its edges in the middle of lines.

@@ -155,20 +155,20 @@ pub(super) fn group(stories: Vec<Story>, findings: &Findings, resources: &[Resou
 }
 
 /// The rule of each finding, and what it concludes.
-type Conclusions<'f> = Vec<(&'static str, &'f Summary, &'f [Path], Confidence)>;
+type WhatIsFound<'f> = Vec<(&'static str, &'f Summary, &'f [Path], Confidence)>;
 
 /// Two stories that have one of these in common are told as one.
 #[derive(PartialEq, Eq, Hash)]
 enum Likeness<'f> {
     SameKind {
-        conclusions: Conclusions<'f>,
+        conclusions: WhatIsFound<'f>,
         resource_type: Option<String>,
         /// The kind, and the likely kind.
         kinds: Option<[&'f Option<String>; 2]>,
         can_lose_data: bool,
     },
     /// For errors whose cause fails any type alike. The wording is the details and the titles of the fixes.
-    SameWords { conclusions: Conclusions<'f>, wording: Vec<&'f String> },
+    SameWords { conclusions: WhatIsFound<'f>, wording: Vec<&'f String> },
 }
 
 /// The closest first. An ordinary change has none, and stands alone.

@@ -26,7 +26,7 @@ struct VersionChange<'a> {
 }
 
 fn check(context: &Context, object: &Object) -> Vec<Finding> {
-    let is_crd = object.builtin.iter().any(|kind| kind.name == "CustomResourceDefinition");
+    let is_crd = object.may_be_kind("CustomResourceDefinition");
     if !is_crd || !object.is_update() || !object.family.has_manifest() {
         return Vec::new();
     }
@@ -62,9 +62,9 @@ impl VersionChange<'_> {
     }
 }
 
-/// The name of the CRD, which is `PLURAL.GROUP`.
-fn crd_name(object: &Object) -> String {
-    object.identity.name_to_write().into()
+/// kubectl takes the name of a CRD, which is `PLURAL.GROUP`, for its kind.
+fn list_objects(crd: &Object) -> Edit {
+    Edit::run(["kubectl", "get", crd.identity.name_to_write(), "--all-namespaces"])
 }
 
 /// The resources of this run that are objects of the CRD, in that version.
@@ -94,7 +94,7 @@ fn name_users(context: &Context, affected: &[&Object], effect: &str, finding: &m
 }
 
 fn offer_to_migrate(object: &Object, finding: &mut Finding) {
-    let list = Edit::run(["kubectl", "get", &crd_name(object), "--all-namespaces"]);
+    let list = list_objects(object);
     finding.fix("migrate-first", "First change the objects of this kind to fit the new CRD. This lists them", [list]);
     finding.fix("keep-release", "Or stay on the old release of the CRD until they do", []);
 }
@@ -112,7 +112,7 @@ fn still_stored(context: &Context, object: &Object, change: &VersionChange) -> F
         "First apply a release that has both versions and stores the new one. Write each object again, and take \
          {version} out of `status.storedVersions`. This lists the objects"
     );
-    finding.fix("migrate-first", title, [Edit::run(["kubectl", "get", &crd_name(object), "--all-namespaces"])]);
+    finding.fix("migrate-first", title, [list_objects(object)]);
     finding.fix("keep-release", "Or stay on the old release of the CRD for now", []);
     let replace = context.replace(&object.address());
     finding.destructive_fix("replace", object.loss(), "Only if there are no objects, replace the CRD", [replace]);

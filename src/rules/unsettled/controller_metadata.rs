@@ -83,6 +83,7 @@ fn explain(context: &Context, object: &Object, found: &Found) -> Finding {
         let summary = format!("{removes}, which {owner} wrote and your configuration lacks.");
         Finding::about(object, Outcome::NeverSettles, summary)
     };
+    finding.link(format!("{owner} writes metadata"));
     tell_effect(object, &removals, &mut finding);
     if removals.iter().any(|removal| removal.key == *MANAGED_BY) {
         finding.detail(
@@ -106,7 +107,6 @@ fn explain(context: &Context, object: &Object, found: &Found) -> Finding {
         Basis::ForeignDomain => finding.undecided("A text plan does not show who wrote a key."),
     }
     finding.blame(removals.iter().map(|removal| object.public_path(&removal.path())));
-    finding.chain.insert(0, format!("{owner} writes metadata"));
     finding.cite_differences(found.removals.iter().map(|(_, difference)| *difference), "removed by the plan");
     finding.check = Some(Check::run(object.kubectl_get(&["--show-managed-fields"]), "to see which manager wrote it"));
     advise(context, object, &removals, &mut finding);

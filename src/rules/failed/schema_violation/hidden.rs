@@ -2,6 +2,7 @@
 //!
 //! Source: `pkg/apis/{apps,rbac}/validation` in kubernetes/kubernetes.
 
+use crate::provider::Identity;
 use crate::rules::prelude::*;
 use crate::rules::suspects;
 
@@ -72,7 +73,7 @@ pub(super) fn leftover_rolling_update(object: &Object) -> Option<Finding> {
         old.get("rollingUpdate").is_unset()
     };
     let turns = new.get("type").is("Recreate") && !old.get("type").is("Recreate") && is_filled_in;
-    let may_be_deployment = object.builtin.iter().any(|kind| kind.name == "Deployment");
+    let may_be_deployment = object.may_be_kind("Deployment");
     let change = object.differences.intended().find(|it| it.path.within("spec.strategy").is_some());
     let change =
         change.filter(|_| applies_on_server != Some(false) && turns && may_be_deployment && object.is_update())?;
@@ -88,11 +89,8 @@ pub(super) fn leftover_rolling_update(object: &Object) -> Option<Finding> {
     if applies_on_server.is_none() {
         finding.undecided("The plan hides that argument. Without it, which is the default, the apply works.");
     }
-    let identity = &object.identity;
     let patch = r#"{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}"#;
-    let namespace = identity.namespace.to_write().unwrap_or("default");
-    let command = ["kubectl", "patch", "deployment", identity.name_to_write(), "-n", namespace, "-p", patch];
-    finding.fix("change-by-hand", "Change the strategy once by hand, then apply", [Edit::run(command)]);
+    offer_to_patch_strategy("deployment", &object.identity, patch, &mut finding);
     Some(finding)
 }
 
@@ -111,12 +109,15 @@ pub(super) fn leftover_partition(object: &Object) -> Option<Finding> {
     finding.cite_changes([change]);
     finding.blame([Path::parse("spec.updateStrategy.rollingUpdate")]);
     finding.unproven("That holds unless the live object has `OnDelete` already.");
-    let identity = object.named_identity();
     let patch = r#"{"spec":{"updateStrategy":{"type":"OnDelete","rollingUpdate":null}}}"#;
-    let namespace = identity.namespace.to_write().unwrap_or("default");
-    let command = ["kubectl", "patch", "statefulset", identity.name_to_write(), "-n", namespace, "-p", patch];
-    finding.fix("change-by-hand", "Change the strategy once by hand, then apply", [Edit::run(command)]);
+    offer_to_patch_strategy("statefulset", &object.named_identity(), patch, &mut finding);
     Some(finding)
+}
+
+fn offer_to_patch_strategy(kind: &str, identity: &Identity, patch: &str, finding: &mut Finding) {
+    let namespace = identity.namespace.to_write().unwrap_or("default");
+    let command = ["kubectl", "patch", kind, identity.name_to_write(), "-n", namespace, "-p", patch];
+    finding.fix("change-by-hand", "Change the strategy once by hand, then apply", [Edit::run(command)]);
 }
 
 /// A text plan hides the containers that stay as they are, with their mounts.

@@ -109,7 +109,7 @@ fn give_basis(object: &Object, violation: &Violation, finding: &mut Finding) {
 
 /// Older releases store a StatefulSet without checking its pod, which then cannot be created.
 fn is_in_unchecked_pod(object: &Object, path: &Path) -> bool {
-    object.builtin.iter().any(|kind| kind.name == "StatefulSet") && path.within("spec.template.spec").is_some()
+    object.may_be_kind("StatefulSet") && path.within("spec.template.spec").is_some()
 }
 
 fn advise(object: &Object, violation: &Violation, field: &str, demand: &str, finding: &mut Finding) {

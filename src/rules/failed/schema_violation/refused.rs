@@ -53,9 +53,9 @@ fn refused(incident: &Incident, error: &FieldError) -> Finding {
             let has_same_paths = incident.family.is_some_and(Family::has_manifest);
             let set = |option: &Guarded| {
                 // The server drops an empty value, which `kubernetes_manifest` then reports as an error.
-                let has_same_paths = has_same_paths && !(option.is_empty() && incident.is_from(Family::Manifest));
+                let is_dropped = option.is_empty() && incident.is_from(Family::Manifest);
                 let edit = Edit::set_field(incident.address(), &error.path, hcl::quote(option.shown()));
-                (has_same_paths && !option.holds_secret()).then_some(edit)
+                (has_same_paths && !is_dropped && !option.holds_secret()).then_some(edit)
             };
             offer_options(&error.supported_values(), error.value.clone(), set, &mut finding);
         }

@@ -24,17 +24,17 @@ pub(super) fn predict(object: &Object) -> Option<Finding> {
 
 /// The item of `field`, if the errors of its resource say that it has two sources.
 pub(super) fn item_of(context: &Context, incident: &Incident, field: &FieldError) -> Option<Path> {
-    let is_handler = field.whole.contains("handler type");
-    let list_item = || Some(field.path.prefix(field.path.iter().rposition(|step| matches!(step, Step::Index(_)))? + 1));
-    let item = if is_handler { field.path.parent() } else { list_item()? };
     if !incident.is_from(Family::Manifest) || incident.activity() == Some(Activity::Creating) {
         return None;
     }
-    let fits_plan = incident.planned.is_none_or(|it| it.default_left_behind().is_some());
+    let is_handler = field.whole.contains("handler type");
+    let list_item = || Some(field.path.prefix(field.path.iter().rposition(|step| matches!(step, Step::Index(_)))? + 1));
+    let item = if is_handler { field.path.parent() } else { list_item()? };
+    let fits_plan = || incident.planned.is_none_or(|it| it.default_left_behind().is_some());
     let mut errors = context.failures_about(incident.failure.address).flat_map(|it| it.statement.field_errors());
     let has_two =
         errors.any(|it| it.path.starts_with(&item) && TWO_SOURCES.iter().any(|words| it.whole.contains(words)));
-    (has_two && fits_plan).then_some(item)
+    (has_two && fits_plan()).then_some(item)
 }
 
 pub(super) fn explain(incident: &Incident, item: Path) -> Finding {

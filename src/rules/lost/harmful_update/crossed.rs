@@ -4,7 +4,7 @@
 //! Source: `kubernetes/resource_kubernetes_service_v1.go` and `schema_container.go` in
 //! hashicorp/terraform-provider-kubernetes.
 
-use super::{may_be_service, warning};
+use super::warning;
 use crate::rules::prelude::*;
 
 const MAX_BLOCKS: usize = 100;
@@ -54,7 +54,8 @@ pub(super) fn ports_of_manifest(object: &Object) -> Option<Finding> {
         };
         ports.is_some_and(is_stale) && written.index(*index).get("targetPort").is_absent()
     };
-    let index = (0..planned.items().len().min(MAX_BLOCKS)).find(keeps_target).filter(|_| may_be_service(object))?;
+    let index =
+        (0..planned.items().len().min(MAX_BLOCKS)).find(keeps_target).filter(|_| object.may_be_kind("Service"))?;
     let change = object.differences.intended().find(|it| it.path.within("spec.ports").is_some())?;
     let summary = format!(
         "Port {} of {RESOURCE} has no `targetPort`, and keeps that of the port which stood at its index. Its traffic goes \

@@ -30,11 +30,6 @@ fn check(_: &Context, object: &Object) -> Vec<Finding> {
     checks.into_iter().filter_map(|find| find(object)).chain(release::check(object)).collect()
 }
 
-/// A text plan hides the kind of a manifest.
-fn may_be_service(object: &Object) -> bool {
-    object.builtin.iter().any(|kind| kind.name == "Service")
-}
-
 fn warning(object: &Object, difference: &Difference, summary: String) -> Finding {
     let mut finding = Finding::about(object, Outcome::NeedsAttention, summary);
     finding.cite_changes([difference]);
@@ -46,7 +41,7 @@ fn lost_address(object: &Object) -> Option<Finding> {
     let is_taken_in = |it: &&Difference| {
         it.path.is("spec.type") && it.before.is("LoadBalancer") && (it.after.is("ClusterIP") || it.after.is("NodePort"))
     };
-    let change = object.differences.intended().find(is_taken_in).filter(|_| may_be_service(object))?;
+    let change = object.differences.intended().find(is_taken_in).filter(|_| object.may_be_kind("Service"))?;
     let summary =
         format!("{RESOURCE} loses its load balancer. Unless you reserved its address, you won't get that back.");
     let mut finding = warning(object, change, summary);

@@ -3,7 +3,7 @@
 //! Source: the patch merge keys in `staging/src/k8s.io/api/core/v1/types.go`, `pkg/apis/core/v1/conversion.go` and
 //! `pkg/registry/core/service/storage` of kubernetes/kubernetes.
 
-use super::{may_be_service, warning};
+use super::warning;
 use crate::rules::prelude::*;
 
 /// This many edits are held against their list of ports.
@@ -66,8 +66,11 @@ pub(super) fn headless(object: &Object) -> Option<Finding> {
     let needs_no_address = object.desired.dig("spec.type").is("ExternalName");
     let is_removed =
         |it: &&Difference| it.path.is("spec.clusterIP") && it.kind == DeltaKind::Removed && it.before.is("None");
-    let change =
-        object.differences.intended().find(is_removed).filter(|_| may_be_service(object) && !needs_no_address)?;
+    let change = object
+        .differences
+        .intended()
+        .find(is_removed)
+        .filter(|_| object.may_be_kind("Service") && !needs_no_address)?;
     let summary =
         format!("{RESOURCE} stays headless, though you take `clusterIP: None` out. The server keeps that field.");
     let mut finding = warning(object, change, summary);
