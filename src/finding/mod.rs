@@ -26,6 +26,8 @@ pub(crate) struct Finding {
     pub outcome: Outcome,
     /// The apply in the paste has destroyed the object already.
     pub has_happened: bool,
+    /// Only an update can fail this way, whether or not the paste shows what was being done.
+    pub is_of_update: bool,
     /// Its cause fails resources of any type alike.
     pub is_of_any_type: bool,
     /// It leads to no fault of its resource, so its chain is no part of theirs.
@@ -44,8 +46,6 @@ pub(crate) struct Finding {
     /// What would settle the doubts.
     pub check: Option<Check>,
     pub fixes: Vec<Fix>,
-    /// What must follow whichever fix is taken, such as `untaint`. `end_fixes_with` has added it to them.
-    pub last_step: Option<Edit>,
     pub dead_ends: Vec<DeadEnd>,
     /// For a replacement, another rule's cause that would remain after the fix.
     pub second_cause: Option<(&'static str, Box<Finding>)>,
@@ -125,6 +125,7 @@ impl Finding {
         Self {
             outcome,
             has_happened: false,
+            is_of_update: false,
             is_of_any_type: false,
             summary,
             paths: Vec::new(),
@@ -139,7 +140,6 @@ impl Finding {
             second_cause: None,
             also_about: Vec::new(),
             fragment: None,
-            last_step: None,
             is_aside: false,
         }
     }
@@ -179,12 +179,6 @@ impl Finding {
         edits: impl IntoIterator<Item = Edit>,
     ) {
         self.fixes.push(Fix { id, title: title.into(), edits: edits.into_iter().collect(), loss: Some(loss) });
-    }
-
-    /// A fix in words gets no step, which would make it look complete.
-    pub fn end_fixes_with(&mut self, step: Edit) {
-        self.fixes.iter_mut().filter(|fix| !fix.edits.is_empty()).for_each(|fix| fix.edits.push(step.clone()));
-        self.last_step = Some(step);
     }
 
     /// For a fix that the paste lets a rule put more exactly.

@@ -1,9 +1,10 @@
 //! Adds to the finding of an error what the failed apply has left behind, whatever its cause was.
 //!
 //! Source: the update functions of `kubectl_manifest` and `kubernetes_secret_v1`, the create of `helm_release`, and
-//! `manifest/provider/apply.go` of the kubernetes provider.
+//! `manifest/provider/apply.go` of the kubernetes provider. For the taint, `maybeTainted` in hashicorp/terraform.
 
 use super::{Context, Incident};
+use crate::failure::Statement;
 use crate::finding::Finding;
 use crate::plan::Activity;
 use crate::provider::{Family, kubectl, typed};
@@ -19,6 +20,8 @@ pub(super) fn add(context: &Context, incident: &Incident, finding: &mut Finding)
         );
     } else if left_object_behind(incident) {
         offer_import(context, incident, finding);
+    } else if left_taint(incident) && !finding.is_of_update {
+        warn_of_taint(context, incident, finding);
     } else if left_failed_install(context, incident) {
         finding.detail(
             "If this was the first install, Helm keeps it as failed and the state lacks it, so the next apply finds \
@@ -75,6 +78,32 @@ fn offer_import(context: &Context, incident: &Incident, finding: &mut Finding) {
     let import = context.import(incident.address(), incident.import_id());
     let title = "If this was a create, the object is in the cluster and the state lacks it. After your edit, import it";
     finding.fix("import", title, [import]);
+}
+
+/// Terraform saves what a create returned, and taints it if that is not what was planned.
+fn left_taint(incident: &Incident) -> bool {
+    let is_other_result = incident.statement.inconsistent_result().is_some()
+        || matches!(incident.statement, Statement::ShapeMismatch(_)) && incident.message.says("after apply");
+    is_other_result && incident.may_be_create()
+}
+
+fn warn_of_taint(context: &Context, incident: &Incident, finding: &mut Finding) {
+    finding.detail(
+        "If this was a create, the object is now tainted. Unless you `untaint` it, the next plan replaces it. After \
+         an update, leave that command out.",
+    );
+    // Only there are the fixes whole edits, after which the lab has shown that the object can stay.
+    if !incident.is_from(Family::Manifest) || incident.statement.inconsistent_result().is_none() {
+        return;
+    }
+    for fix in &mut finding.fixes {
+        // One step would make a fix in words look complete.
+        if fix.edits.is_empty() {
+            fix.title += ". After a create, `untaint` it too";
+        } else {
+            fix.edits.push(context.terraform(&["untaint", &incident.address().text]));
+        }
+    }
 }
 
 /// Only provider 3 has this title. The warning that it prints beside it has a finding of its own.

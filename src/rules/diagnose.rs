@@ -1,6 +1,5 @@
 //! Gives each error and warning of a run to the rules, and merges the findings that have one cause.
 
-use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use super::check_run::MAX_PER_RULE;
@@ -30,55 +29,82 @@ fn best_cause(incident: &Incident, is_general: bool) -> Option<(&'static Rule, &
     fitting.max_by(|a, b| a.0.cmp(&b.0)).map(|(_, rule, cause)| (rule, cause))
 }
 
+/// A finding that was made of an error or a warning.
+struct Diagnosis<'i, 'a> {
+    placed: Placed,
+    /// That message, for the first of its findings.
+    leads: Option<&'i Incident<'i, 'a>>,
+}
+
+impl<'i, 'a> Diagnosis<'i, 'a> {
+    fn new(context: &Context, incident: &'i Incident<'i, 'a>, rule: &'static str, finding: Finding) -> Self {
+        Self { placed: Placed { rule, target: target_of(context, incident), finding }, leads: Some(incident) }
+    }
+
+    fn is_failure(&self) -> bool {
+        self.placed.finding.outcome == Outcome::Failed
+    }
+}
+
+fn target_of(context: &Context, incident: &Incident) -> Target {
+    Target { run: context.index, address: incident.known_address().cloned(), deposed: None }
+}
+
 /// Adds to `findings`, which holds those of this run's plan. Returns the titles of the warnings that no rule knows.
 pub(super) fn add_findings(context: &Context, findings: &mut Vec<Placed>) -> Vec<Guarded> {
-    let mut from_messages = Vec::new();
+    let incidents = incidents_of(context);
+    let mut diagnoses = Vec::new();
     let mut unknown = Vec::new();
+    for incident in &incidents {
+        let found = match recognise(context, incident) {
+            Recognised::ByWording(_, cause) if cause.is_general && incident.is_companion() => Vec::new(),
+            Recognised::ByWording(rule, cause) => vec![(rule.id, cause.explain(rule.scope, context, incident))],
+            Recognised::ByRules(found) => found,
+        };
+        unknown.extend(found.is_empty().then_some(incident));
+        for (index, (rule, finding)) in found.into_iter().enumerate() {
+            let leads = (index == 0).then_some(incident);
+            diagnoses.push(Diagnosis { leads, ..Diagnosis::new(context, incident, rule, finding) });
+        }
+    }
+    let (errors, warnings): (Vec<_>, Vec<_>) = unknown.into_iter().partition(|incident| incident.is_error());
+    add_unknown_errors(context, errors, &mut diagnoses);
+    // A warning is often only an effect of the error below it.
+    diagnoses.order_by_key(|diagnosis| !diagnosis.is_failure());
+    merge(context, findings, diagnoses);
+    // A rule that knows a warning and says nothing has found it to repeat another.
+    let unread = warnings.into_iter().filter(|it| !matches!(it.statement, Statement::SchemalessWarning(_)));
+    unread.map(|incident| incident.message.title()).collect()
+}
+
+/// The errors and warnings of a run, without those that only repeat another.
+fn incidents_of<'c, 'a>(context: &'c Context<'a>) -> Vec<Incident<'c, 'a>> {
     let has_trace = context.failures.iter().any(|it| it.message.says(STACK_TRACE));
     let is_echo = |it: &Failure| has_trace && only_reports_crash(it);
     let is_from_go_test =
         |it: &Failure| context.failures.len() > 1 && it.message.title().starts_with("Received unexpected error");
-    for failure in context.failures.iter().filter(|it| !is_echo(it) && !is_from_go_test(it)) {
-        let incident = Incident::new(context, failure);
-        let target = Target { run: context.index, address: incident.known_address().cloned(), deposed: None };
-        let mut found = match recognise(context, &incident) {
-            Recognised::ByWording(_, cause) if cause.is_general && incident.is_companion() => Vec::new(),
-            Recognised::ByWording(rule, cause) => vec![(rule.id, cause.explain(rule.scope, context, &incident))],
-            Recognised::ByRules(found) => found,
-        };
-        match found.first_mut() {
-            Some((_, finding)) => add_circumstances(context, &incident, finding),
-            None => unknown.push((incident, target.clone())),
-        }
-        from_messages.extend(found.into_iter().map(|(rule, finding)| Placed { rule, target: target.clone(), finding }));
-    }
-    let (mut errors, warnings): (Vec<_>, Vec<_>) = unknown.into_iter().partition(|(incident, _)| incident.is_error());
-    // A companion is only told if nothing else is, and then the one that has most to say.
-    errors.order_by_key(|(it, _)| it.is_companion().then(|| std::cmp::Reverse(it.message.detail().len())));
-    let failed = from_messages.iter().filter(|placed| placed.finding.outcome == Outcome::Failed);
-    let mut told: HashSet<Target> = failed.map(|placed| placed.target.clone()).collect();
-    for (incident, target) in errors {
-        if told.insert(target.clone()) || !incident.is_companion() {
-            let (rule, mut finding) = match best_cause(&incident, true) {
-                Some((rule, cause)) => (rule.id, cause.explain(rule.scope, context, &incident)),
-                None => (unrecognised_error::RULE.id, unrecognised_error::explain(context, &incident)),
-            };
-            add_circumstances(context, &incident, &mut finding);
-            from_messages.push(Placed { rule, target, finding });
-        }
-    }
-    // A warning is often only an effect of the error below it.
-    from_messages.order_by_key(|placed| placed.finding.outcome != Outcome::Failed);
-    merge(findings, from_messages);
-    // A rule that knows a warning and says nothing has found it to repeat another.
-    let unread = warnings.into_iter().filter(|(it, _)| !matches!(it.statement, Statement::SchemalessWarning(_)));
-    unread.map(|(incident, _)| incident.message.title()).collect()
+    let own = context.failures.iter().filter(|it| !is_echo(it) && !is_from_go_test(it));
+    own.map(|failure| Incident::new(context, failure)).collect()
 }
 
-/// What holds for an error whatever its cause is.
-fn add_circumstances(context: &Context, incident: &Incident, finding: &mut Finding) {
-    generated::add_fix(context, incident, finding);
-    aftermath::add(context, incident, finding);
+fn add_unknown_errors<'i, 'a>(
+    context: &Context,
+    mut errors: Vec<&'i Incident<'i, 'a>>,
+    diagnoses: &mut Vec<Diagnosis<'i, 'a>>,
+) {
+    // A companion is only told if nothing else is, and then the one that has most to say.
+    errors.order_by_key(|it| it.is_companion().then(|| std::cmp::Reverse(it.message.detail().len())));
+    let failed = diagnoses.iter().filter(|diagnosis| diagnosis.is_failure());
+    let mut told: HashSet<Target> = failed.map(|diagnosis| diagnosis.placed.target.clone()).collect();
+    for incident in errors {
+        if told.insert(target_of(context, incident)) || !incident.is_companion() {
+            let (rule, finding) = match best_cause(incident, true) {
+                Some((rule, cause)) => (rule.id, cause.explain(rule.scope, context, incident)),
+                None => (unrecognised_error::RULE.id, unrecognised_error::explain(context, incident)),
+            };
+            diagnoses.push(Diagnosis::new(context, incident, rule, finding));
+        }
+    }
 }
 
 /// Terraform puts errors of its own around a stack trace, which add nothing to it unless they name a resource.
@@ -137,24 +163,29 @@ fn as_typed(resource_type: &str, path: &Path) -> Path {
 }
 
 /// One cause is one finding, however often it is printed. An error takes the place of its prediction.
-fn merge(findings: &mut Vec<Placed>, from_messages: Vec<Placed>) {
-    if from_messages.is_empty() {
+fn merge(context: &Context, findings: &mut Vec<Placed>, diagnoses: Vec<Diagnosis>) {
+    if diagnoses.is_empty() {
         return;
     }
     let mut predicted: HashMap<SameCause, Option<usize>> =
         findings.iter().enumerate().map(|(position, placed)| (SameCause::of(placed), Some(position))).collect();
-    for placed in from_messages {
-        match predicted.entry(SameCause::of(&placed)) {
-            Entry::Vacant(entry) => {
-                entry.insert(None);
-                findings.push(placed);
+    for diagnosis in diagnoses {
+        let position = match predicted.insert(SameCause::of(&diagnosis.placed), None) {
+            None => {
+                findings.push(diagnosis.placed);
+                findings.len() - 1
             }
-            Entry::Occupied(mut entry) => {
-                if let Some(position) = entry.insert(None).filter(|_| placed.finding.outcome == Outcome::Failed) {
-                    let prediction = std::mem::replace(&mut findings[position], placed);
-                    absorb(&mut findings[position].finding, prediction.finding);
-                }
+            Some(Some(position)) if diagnosis.is_failure() => {
+                let prediction = std::mem::replace(&mut findings[position], diagnosis.placed);
+                absorb(&mut findings[position].finding, prediction.finding);
+                position
             }
+            Some(_) => continue,
+        };
+        // These hold whatever the cause is, and so for the fixes of a prediction too.
+        if let Some(incident) = diagnosis.leads {
+            generated::add_fix(context, incident, &mut findings[position].finding);
+            aftermath::add(context, incident, &mut findings[position].finding);
         }
     }
 }
@@ -164,10 +195,6 @@ fn absorb(proven: &mut Finding, predicted: Finding) {
     let steps = |finding: &Finding| finding.fixes.iter().map(|fix| fix.edits.len()).sum::<usize>();
     if steps(&predicted) >= steps(proven).max(1) || proven.fixes.is_empty() {
         (proven.fixes, proven.dead_ends) = (predicted.fixes, predicted.dead_ends);
-        // The plan could not know what the failed apply would leave behind.
-        if let Some(step) = proven.last_step.take() {
-            proven.end_fixes_with(step);
-        }
     }
     proven.evidence.extend(predicted.evidence);
     proven.schema_path = predicted.schema_path;

@@ -117,6 +117,8 @@ fn helm_defect(context: &Context, incident: &Incident, found: &Inconsistency) ->
     );
     let mut finding = incident.finding(attribute, summary);
     finding.blame([Path::parse(attribute)]);
+    // A create plans all of `metadata` as unknown.
+    finding.is_of_update = attribute == "metadata";
     finding.unproven("The error has the form of that defect, but a retry of a failed release gives it too.");
     finding.check = Some(context.check_with_terraform(&["version"], "and paste the output with the error"));
     if attribute == "metadata" && !found.is_before_write {

@@ -7,7 +7,6 @@
 use std::collections::BTreeSet;
 
 use crate::failure::Shapes;
-use crate::plan::Activity;
 use crate::rules::prelude::*;
 
 pub(crate) const RULE: Rule = Rule { on_error: Some(error), ..rule!("shape-mismatch", Scope::MANIFEST) };
@@ -75,9 +74,6 @@ fn error(context: &Context, incident: &Incident) -> Vec<Finding> {
     finding.fix("write-server-keys", title, [Edit::run(incident.kubectl_get())]);
     if keys.is_none() {
         finding.fix("drop-type", format!("If the keys are the same, {DROP_TYPE}"), []);
-    }
-    if incident.message.says("after apply") && incident.activity() != Some(Activity::Modifying) {
-        finding.detail("If this was a create, the object is now tainted. `untaint` it, or the next plan replaces it.");
     }
     let why = "On a schemaless field whose keys differ, it fails the plan on the same types.";
     finding.dead_end("computed-fields", "`computed_fields`", why);

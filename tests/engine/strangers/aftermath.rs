@@ -155,3 +155,39 @@ fn a_refused_update_is_blamed_on_the_cluster_only_if_the_yaml_is_the_same() {
     assert!(blames_cluster("~ yaml_incluster = (sensitive value)"));
     assert!(!blames_cluster("~ yaml_body = (sensitive value)"));
 }
+
+fn other_result(progress: &str, address: &str, difference: &str) -> Report {
+    let title = "Provider produced inconsistent result after apply";
+    let detail =
+        format!("When applying changes to {address}, provider produced an unexpected new value: {difference}.");
+    paste(format!("{address}: {progress}...\n\nError: {title}\n\n{detail}\n")).report()
+}
+
+#[test]
+fn each_create_with_another_result_than_was_planned_is_tainted() {
+    let difference = r#".description: was null, but now cty.StringVal("a")"#;
+    for address in ["helm_release.a", "aws_eks_addon.a"] {
+        let is_tainted = |progress| {
+            other_result(progress, address, difference).findings().any(|it| it["details"].to_string().contains("taint"))
+        };
+        assert!(is_tainted("Creating") && !is_tainted("Modifying"), "{address}");
+    }
+    let labels = r#".object.metadata.labels: new element "a" has appeared"#;
+    let report = other_result("Creating", "kubernetes_manifest.a", labels);
+    assert!(report.fixes("computed-fields-misuse").contains("terraform untaint kubernetes_manifest.a"));
+}
+
+#[test]
+fn a_fix_in_words_that_comes_from_the_prediction_names_the_taint() {
+    let secret = serde_json::json!({
+        "apiVersion": "v1", "kind": "Secret", "metadata": {"name": "a", "namespace": "b"}, "stringData": {"c": "d"}
+    });
+    let planned = manifest("create", serde_json::Value::Null, secret);
+    let address = planned["address"].as_str().unwrap().to_owned();
+    let failure = format!(
+        "Error: Provider produced inconsistent result after apply\n\nWhen applying changes to {address}, provider \
+         produced an unexpected new value: .object.stringData: was cty.MapVal(), but now null.\n"
+    );
+    let report = paste(format!("{}\n{failure}", plan([planned]).paste)).report();
+    assert!(items(&report.finding("server-rewrite")["fixes"]).all(|fix| fix.to_string().contains("untaint")));
+}

@@ -44,6 +44,7 @@ pub(super) fn explain(incident: &Incident, path: &Path) -> Finding {
         code(GENERATION)
     );
     let mut finding = incident.finding("new value", summary);
+    finding.is_of_update = true;
     finding.blame([path.clone()]);
     advise(&mut finding);
     finding

@@ -16,26 +16,15 @@ pub(super) fn check(context: &Context, incident: &Incident) -> Vec<Finding> {
     if found.path.last_key() == Some(daemon_set::GENERATION) {
         return vec![daemon_set::explain(incident, &found.path)];
     }
-    let mut finding = if manifest::is_computed_by_default(&found.path) {
+    let finding = if manifest::is_computed_by_default(&found.path) {
         raced_by_controller(context, incident, found)
     } else if follows_from_edit(incident, &found.path) {
-        return vec![followed_edit(context, incident)];
+        followed_edit(context, incident)
     } else if let Some(removal) = undone_removal(incident, found) {
-        return vec![kept_by_other_manager(incident, removal)];
+        kept_by_other_manager(incident, removal)
     } else {
         rewritten(context, incident, found)
     };
-    // A create that failed after writing leaves a taint, so without this each fix would end in a replacement.
-    if incident.activity() != Some(Activity::Modifying) {
-        finding.detail(
-            "If this was a create, the object is now tainted. Unless you `untaint` it, the next plan replaces it. \
-             After an update, leave that command out.",
-        );
-        finding.end_fixes_with(context.terraform(&["untaint", &incident.address().text]));
-        for fix in finding.fixes.iter_mut().filter(|fix| fix.edits.is_empty()) {
-            fix.title += ". After a create, `untaint` it too";
-        }
-    }
     vec![finding]
 }
 
@@ -71,6 +60,7 @@ fn followed_edit(context: &Context, incident: &Incident) -> Finding {
          reports as an error."
     );
     let mut finding = incident.finding("new value", summary);
+    finding.is_of_update = true;
     finding.unproven("That holds if your manifest does not set that field. If it does, take it out.");
     finding.fix("plan-again", "Plan again: your change is in place", [context.terraform(&["plan"])]);
     finding
