@@ -17,6 +17,8 @@ const FOREIGN_FIELD_WEIGHT: usize = 10;
 const FIELDS_PER_TOLERATED_FOREIGN: usize = 4;
 /// From one release of a CRD to another, a map gains or loses at most one field in this many.
 const FIELDS_PER_MISCOUNTED: usize = 4;
+/// A kind of the same group that has all the shown fields stays a rival with this many wrong counts.
+const MAX_MISCOUNTED_OF_SIBLING: usize = 2;
 /// Scoring stops once the foreign fields lead by this many, since no match can come of it.
 const HOPELESS_LEAD: usize = 3;
 /// More unknown members than this show that the provider has a schema for a map.
@@ -172,6 +174,11 @@ impl Score {
             || self.foreign + self.far_off == 0
     }
 
+    /// Sibling kinds, such as `HTTPRoute` and `GRPCRoute`, can differ by less than two releases of one.
+    fn differs_only_in_counts(&self, best: &Self) -> bool {
+        self.agreeing == best.agreeing && self.foreign == 0 && self.miscounted <= MAX_MISCOUNTED_OF_SIBLING
+    }
+
     /// Whether a CRD that has the right kind is too far from the one in the cluster.
     fn contradicts_kind(&self) -> bool {
         self.foreign * FIELDS_PER_TOLERATED_FOREIGN > self.agreeing
@@ -201,7 +208,7 @@ pub(super) fn best<'a>(crds: &[&'a Crd], shown: &Shown) -> Result<Option<Match<'
     let is_named =
         |crd: &&&Crd| shown.kind.is_none_or(|kind| kind == crd.kind) && group.is_none_or(|group| group == crd.group);
     let mut misfit = None;
-    let mut candidates = Vec::new();
+    let (mut candidates, mut others) = (Vec::new(), Vec::new());
     for &crd in crds.iter().filter(is_named) {
         for version in crd.served_versions().filter(|version| version_name.is_none_or(|name| name == version.name)) {
             let score = Score::of(version, shown);
@@ -212,7 +219,9 @@ pub(super) fn best<'a>(crds: &[&'a Crd], shown: &Shown) -> Result<Option<Match<'
             };
             if fits {
                 candidates.push((score, crd, version));
-            } else if !by_fields {
+            } else if by_fields {
+                others.push((score, crd, version));
+            } else {
                 misfit = Some(crd);
             }
         }
@@ -222,7 +231,12 @@ pub(super) fn best<'a>(crds: &[&'a Crd], shown: &Shown) -> Result<Option<Match<'
     else {
         return misfit.map_or(Ok(None), Err);
     };
-    let tied = candidates.iter().filter(|(score, other, _)| rank(score) == rank(best) && other.name() != crd.name());
+    let is_sibling = |(score, other, _): &&(Score, &Crd, _)| {
+        by_fields && other.is_bundled && other.group == crd.group && score.differs_only_in_counts(best)
+    };
+    let tied = candidates.iter().filter(|(score, ..)| rank(score) == rank(best));
+    let tied = tied.chain(candidates.iter().chain(&others).filter(is_sibling));
+    let tied = tied.filter(|(_, other, _)| other.name() != crd.name());
     let rivals: Vec<&Crd> = tied.map(|(_, other, _)| *other).collect();
     let fit = match by_fields {
         true if !rivals.is_empty() => Fit::Ambiguous,

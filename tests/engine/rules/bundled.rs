@@ -80,3 +80,29 @@ fn rare_fields_name_a_hidden_kind_and_common_ones_do_not() {
     assert_eq!(named["confirm_command"], "kubectl get crd elasticsearches.elasticsearch.k8s.elastic.co -o yaml");
     assert_eq!(replace("pools", "settings")["confirm_command"], "kubectl get crd -o yaml");
 }
+
+#[test]
+fn a_count_of_hidden_fields_does_not_tell_sibling_kinds_apart() {
+    let body = r#"
+      ~ object = {
+          ~ spec = {
+              ~ rules = [
+                  ~ {
+                      ~ backendRefs = [
+                          ~ {
+                                name   = "a"
+                              ~ weight = 0 -> 1
+                                # (5 unchanged attributes hidden)
+                            },
+                        ]
+                        name        = null
+                        # (3 unchanged attributes hidden)
+                    },
+                ]
+                # (2 unchanged attributes hidden)
+            }
+            # (3 unchanged attributes hidden)
+        }"#;
+    let report = paste(text_plan("~", "kubernetes_manifest.a", body)).report();
+    assert!(report.not_checked().contains("for lack of a CRD"), "{}", report.not_checked());
+}
