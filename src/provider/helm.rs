@@ -7,7 +7,7 @@ use super::attributes::{self, Class};
 use super::{Adapter, Identity, Lookup, OnExisting, Sources};
 use crate::diff::{Delta, DeltaKind, Differences, Origin, is_empty};
 use crate::plan::Change;
-use crate::value::{Guarded, Value, Version, VersionRange};
+use crate::value::{Guarded, Value, Version, VersionRange, pattern};
 
 pub(crate) const PROVIDER: &str = "helm";
 
@@ -53,6 +53,17 @@ pub(crate) fn stores_no_values(change: &Change) -> bool {
     metadata.is_map() && (values.is("{}") || values.is_map() && values.entries().is_empty() && values.hidden == 0)
 }
 
+/// The conversion of the state sets a revision that provider 2 did not have, and sorts `set`.
+pub(crate) fn is_converted_from_2(change: &Change) -> bool {
+    change.before.get("set_wo_revision").is("1") && change.after.get("set_wo_revision").is_unset()
+}
+
+/// The name in a value of `chart`: without the folder, alias or URL before it, and without a version.
+pub(crate) fn chart_name(reference: &str) -> Option<String> {
+    let form = pattern!(r"(?:^|/)([A-Za-z][\w-]*?)(?:[-:]v?\d+\.[\w.+-]*|\.tgz)?/?$");
+    Some(form.captures(reference)?[1].into())
+}
+
 pub(super) struct Helm;
 
 impl Adapter for Helm {
@@ -74,6 +85,7 @@ impl Adapter for Helm {
             "metadata" => Some(Class::Effect),
             "status" if delta.kind == DeltaKind::Changed => Some(Class::From(Origin::Live)),
             _ if is_empty(delta.before) && is_empty(delta.after) => None,
+            "set" if delta.kind == DeltaKind::Reordered && is_converted_from_2(sources.change) => None,
             // An import stores none of the inputs.
             input if INPUTS.contains(&input) && !looks_imported(sources.change) => Some(Class::From(Origin::Edit)),
             _ => None,

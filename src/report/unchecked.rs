@@ -31,6 +31,9 @@ enum Topic {
     UnknownYaml,
     /// The update that adds an entry to `ignore_fields` still sends that field.
     NewlyIgnored,
+    GrowingClaim,
+    /// The provider leaves out `storage_class_name = ""`, so the claim gets the default class.
+    ClassOfNamedVolume,
     BuiltinRules,
     /// Those that compare a new value with one that a text plan hides.
     RulesOnHiddenValues,
@@ -78,6 +81,9 @@ impl Unchecked {
         }
         if object.family == Family::Helm && may_drop_write_only_values(object) {
             self.note(Topic::WriteOnlyValues, &name);
+        }
+        if let Some(topic) = topic_of_claim(object) {
+            self.0.entry(topic).or_default();
         }
         let is_builtin = identity.api_version.as_deref().is_some_and(builtin::is_builtin_api);
         let has_own_schema = object.schema().is_some() && object.crd.as_ref().is_some_and(|it| it.rivals.is_empty());
@@ -149,6 +155,14 @@ impl Unchecked {
                 Topic::RemovedSecretKey => {
                     "whether that takes a key out of `stringData`, which would stay in the Secret all the same".into()
                 }
+                Topic::GrowingClaim => {
+                    "whether the claim may grow, which takes `allowVolumeExpansion` in its storage class".into()
+                }
+                Topic::ClassOfNamedVolume => {
+                    "whether the named volume has the default storage class, which a claim gets even with \
+                     `storage_class_name = \"\"`, and which must match"
+                        .into()
+                }
                 Topic::BuiltinRules => format!("some of the server's own rules for {names}"),
                 Topic::RulesOnHiddenValues => {
                     format!("some of the server's own rules for {names}, and any on values that a text plan hides")
@@ -164,6 +178,18 @@ impl Unchecked {
         };
         self.0.iter().map(phrase).collect()
     }
+}
+
+fn topic_of_claim(object: &Object) -> Option<Topic> {
+    if !object.may_be_kind("PersistentVolumeClaim") {
+        return None;
+    }
+    if object.is_update() {
+        let grows = object.differences.intended().any(|it| it.path.is("spec.resources.requests.storage"));
+        return grows.then_some(Topic::GrowingClaim);
+    }
+    let names_volume = object.desired.dig("spec.volume_name").text().is_some();
+    (names_volume && object.desired.dig("spec.storage_class_name").is_unknown()).then_some(Topic::ClassOfNamedVolume)
 }
 
 fn hides_spec(object: &Object) -> bool {

@@ -3,6 +3,7 @@
 //!
 //! Source: `x-kubernetes-list-type` in the Kubernetes documentation of server-side apply.
 
+use crate::provider::helm;
 use crate::rules::prelude::*;
 use crate::schema::Fit;
 
@@ -34,7 +35,11 @@ fn explain(object: &Object, difference: &Difference) -> Finding {
         Finding::about(object, Outcome::Fine, summary)
     };
     finding.blame(path);
-    finding.details.extend(meaning_of_order(object, &difference.path));
+    if difference.path.is("set") && helm::is_converted_from_2(object.change) {
+        finding.detail("The conversion of the state to provider 3 has sorted it. One apply stores your own order.");
+    } else {
+        finding.details.extend(meaning_of_order(object, &difference.path));
+    }
     if object.is_after_import() {
         finding.detail(
             "The state holds the live order from the import. The provider reorders nothing; it sends your order.",

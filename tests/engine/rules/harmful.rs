@@ -87,3 +87,40 @@ fn a_name_override_renames_what_a_chart_makes() {
     check(RULE, release(values(""), values("fullnameOverride: db")), &["values[0].fullnameOverride"], silent);
     assert!(release(set("a", "a"), set("b", "a")).report().rules().contains(&RULE));
 }
+
+#[test]
+fn a_service_gives_up_its_address() {
+    let service = |old: &str, new: &str| {
+        typed("kubernetes_service_v1", json!({ "load_balancer_ip": old }), json!({ "load_balancer_ip": new }))
+    };
+    check(RULE, service("192.0.2.1", ""), &["spec.load_balancer_ip"], [service("", "192.0.2.1")]);
+}
+
+#[test]
+fn a_release_gets_another_chart() {
+    let release = |installed: &str, old: &str, new: &str| {
+        let side = |chart: &str| json!({ "chart": chart, "values": ["a: 1"], "metadata": { "chart": installed } });
+        plan([change("helm_release.a", "update", side(old), side(new))])
+    };
+    let silent = [
+        release("redis", "bitnami/redis", "oci://example.com/charts/redis:1.2.3"),
+        release("redis", "https://example.com/redis-1.2.3.tgz", "https://example.com/redis-1.3.0-rc.1.tgz"),
+        release("redis", "./charts/redis/", "redis"),
+        release("shop", "./chart", "./helm"),
+        release("shop", "shop", "./chart"),
+    ];
+    check(RULE, release("redis", "redis", "valkey"), &["chart"], silent);
+}
+
+#[test]
+fn what_only_the_storage_class_can_tell_is_said_to_be_unchecked() {
+    let size = |size: &str| json!({ "resources": [{ "requests": { "storage": size } }] });
+    let claim = |old, new| typed("kubernetes_persistent_volume_claim_v1", old, new).report().not_checked();
+    assert!(claim(size("1Gi"), size("2Gi")).contains("allowVolumeExpansion"));
+
+    let new_claim = |class: &str| {
+        let spec = json!({ "spec": [{ "volume_name": "a", "storage_class_name": class }] });
+        plan([change("kubernetes_persistent_volume_claim_v1.a", "create", Value::Null, spec)]).report().not_checked()
+    };
+    assert!(new_claim(UNKNOWN).contains("default storage class") && !new_claim("fast").contains("storage class"));
+}

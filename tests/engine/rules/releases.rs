@@ -159,3 +159,13 @@ fn a_secret_in_a_set_is_not_sent_to_values() {
     let set = json!({ "set": [{ "name": "auth.password", "value": "hunter2,hunter3" }] });
     assert!(!release(json!({}), set, json!({})).report().fixes("chart-not-rendered").contains("yamlencode"));
 }
+
+#[test]
+fn the_order_of_a_converted_state_is_no_edit() {
+    let [a, b] = ["a", "b"].map(|name| json!({ "name": name, "value": name }));
+    let said = |revision: serde_json::Value| {
+        let (old, new) = (json!({ "set": [a, b], "set_wo_revision": revision }), json!({ "set": [b, a] }));
+        plan([change("helm_release.a", "update", old, new)]).report().finding("list-reorder").to_string()
+    };
+    assert!(said(json!(1)).contains("conversion") && !said(json!(null)).contains("conversion"));
+}

@@ -16,6 +16,7 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
     }
     let checks = [
         lost_address,
+        moved_address,
         opened_rule,
         closed_egress,
         crossed::ports,
@@ -47,6 +48,23 @@ fn lost_address(object: &Object) -> Option<Finding> {
     let mut finding = warning(object, change, summary);
     finding.rests_on_kind(object);
     finding.fix("revert", "If it is still needed, put the old value back", advice::revert(object, [change]));
+    Some(finding)
+}
+
+/// The clouds' controllers replace the load balancer, or its front end, to give it another address.
+fn moved_address(object: &Object) -> Option<Finding> {
+    let is_given_up = |it: &&Difference| {
+        let is_address = it.path.is("spec.loadBalancerIP") || it.path.is("spec.load_balancer_ip");
+        is_address && it.before.text().is_some_and(|address| !address.is_empty()) && it.kind != DeltaKind::Unknown
+    };
+    let change = object.differences.intended().find(is_given_up).filter(|_| lost_address(object).is_none())?;
+    let summary = format!(
+        "{RESOURCE} no longer asks for the address {}, so its load balancer can get another.",
+        hcl::brief(change.before)
+    );
+    let mut finding = warning(object, change, summary);
+    finding.unproven("It stays if an annotation now asks for it, or if the controller never read that field.");
+    finding.fix("revert", "If DNS or a firewall still names it, put it back", advice::revert(object, [change]));
     Some(finding)
 }
 

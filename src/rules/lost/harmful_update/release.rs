@@ -11,10 +11,37 @@ use crate::rules::release_values::Inputs;
 const CRD_SWITCHES: [&str; 4] = ["installCRDs", "crds.enabled", "crds.install", "crds.create"];
 const CLAIM_SWITCHES: [&str; 2] = ["persistence.enabled", "persistentVolume.enabled"];
 const NAME_OVERRIDES: [&str; 2] = ["fullnameOverride", "nameOverride"];
+const COMPARE: &str = "Compare `helm template` with `helm get manifest` before you apply";
 
 pub(super) fn check(object: &Object) -> Vec<Finding> {
+    if let Some(finding) = other_chart(object) {
+        return vec![finding];
+    }
     let Some([old, new]) = inputs(object) else { return Vec::new() };
     [dropped_crds, dropped_claim, renamed_by_chart].into_iter().filter_map(|find| find(object, &old, &new)).collect()
+}
+
+fn other_chart(object: &Object) -> Option<Finding> {
+    let is_chart = |it: &&Difference| it.path.is("chart") && object.family == Family::Helm;
+    let change = object.differences.intended().find(is_chart)?;
+    let [old, new] = [change.before, change.after].map(|side| side.text()?.derive(helm::chart_name));
+    // A folder need not be named like its chart, and then says nothing.
+    let is_folder = |side: &Value| side.as_str().is_some_and(|chart| chart.starts_with(['.', '/']));
+    if is_folder(change.after) && !is_folder(change.before) {
+        return None;
+    }
+    let is_own_name = |name: &Guarded| object.stored.dig("metadata.chart").as_str().is_none_or(|own| *name == *own);
+    let (old, new) = old.zip(new).filter(|(old, new)| old != new && is_own_name(old))?;
+    let summary = format!(
+        "{RESOURCE} goes from the chart {} to {} in place. Helm deletes each object that the new one does not make \
+         under the same name, volume claims too.",
+        code(old),
+        code(new),
+    );
+    let mut finding = warning(object, change, summary);
+    finding.unproven("That goes by the names. It does no harm if the same chart has only moved.");
+    finding.fix("compare-names", COMPARE, []);
+    Some(finding)
 }
 
 /// The old and the new inputs of a release, unless an import or an unknown value hides what changes.
@@ -116,6 +143,6 @@ fn renamed_by_chart(object: &Object, old: &Inputs, new: &Inputs) -> Option<Findi
     );
     let mut finding = warning(object, edit_of(object, name)?, summary);
     finding.unproven("That is how charts use this value. It does no harm if the names come out the same.");
-    finding.fix("compare-names", "Compare `helm template` with `helm get manifest` before you apply", []);
+    finding.fix("compare-names", COMPARE, []);
     Some(finding)
 }
