@@ -179,8 +179,9 @@ fn is_cut(text: &str) -> bool {
     if ["panic: ", "bigger context ...", ". Output:", "-exec): ", " @@ -"].iter().any(|words| text.contains(words)) {
         return false;
     }
-    // A parser's error names the bracket that it wanted or met, and a rollout's progress ends in dots of its own.
-    let text = pattern!(r#"expected [{\[]$|"\$*[{\[]"|'[{\[]'|(?:available|updated|termination)\.\.\.$"#)
+    // A parser's error names the bracket that it wanted or met. A rollout's progress ends in dots of its own, and the
+    // prefix of Kubernetes' own users in a colon.
+    let text = pattern!(r#"expected [{\[]$|"\$*[{\[]"|'[{\[]'|(?:available|updated|termination)\.\.\.$|with system:$"#)
         .replace_all(text, "");
     let opened = text.matches(['{', '[']).count();
     text.ends_with([':', ',', '…']) || text.ends_with("...") || opened > text.matches(['}', ']']).count()

@@ -244,7 +244,7 @@ impl<'a> Group<'a> {
     }
 
     /// A cloud can accept an update that it cannot make, such as another size for a node pool.
-    fn may_not_take(&self, context: &Context, object: &Object) -> bool {
+    pub fn may_not_take(&self, context: &Context, object: &Object) -> bool {
         let is_suspected = [table::OVERWRITTEN.cause, table::NOT_TAKEN].contains(&self.suspect.cause);
         let is_size = self.suspect.cause == table::NOT_TAKEN;
         object.family == Family::Other && (self.recurs(context, object) && is_suspected || is_size)

@@ -248,7 +248,10 @@ fn hint<'a>(context: &Context<'a>, object: &Object<'a>, group: &Group<'a>) -> Fi
         format!("The plan changes {paths} of {RESOURCE}. If you did not edit that, it may be because {cause}.");
     let outcome = if group.suspect.does_harm { Outcome::NeedsAttention } else { Outcome::Fine };
     let mut finding = Finding::about(object, outcome, summary);
-    finding.undecided("An edit of yours would look the same, and needs none of these fixes.");
+    finding.undecided(match group.may_not_take(context, object) {
+        true => "If it is your edit, check after the apply that it took. Some providers plan what the cloud cannot do.",
+        false => "An edit of yours would look the same, and needs none of these fixes.",
+    });
     if context.recurrence(object).follows_unseen_plan {
         finding.detail("The apply above changed this resource too. If it had the same diff, that comes back.");
     }

@@ -104,5 +104,5 @@ fn a_count_of_hidden_fields_does_not_tell_sibling_kinds_apart() {
             # (3 unchanged attributes hidden)
         }"#;
     let report = paste(text_plan("~", "kubernetes_manifest.a", body)).report();
-    assert!(report.not_checked().contains("for lack of a CRD"), "{}", report.not_checked());
+    assert_eq!(report.0["resources"][0].get("likely_kind"), Some(&Value::Null));
 }

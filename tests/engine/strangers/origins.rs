@@ -146,3 +146,17 @@ fn a_drift_note_names_what_matters_and_not_the_bookkeeping_beside_it() {
     assert_eq!(paths("~ spec {\n~ replicas = \"1\" -> \"2\"\n}\n"), serde_json::json!(["spec.replicas"]));
     assert_eq!(paths(""), serde_json::json!(["metadata.generation"]));
 }
+
+#[test]
+fn a_name_that_was_generated_comes_from_a_resource() {
+    let first_cause = |old: &str| {
+        let line = format!("\n~ name = \"{old}\" -> (known after apply) # forces replacement");
+        details(paste(text_plan("-/+", "google_container_node_pool.a", &line)), "unknown-forces-replace")
+    };
+    for generated in ["pool-04b2", "pool20240607121210331800000002"] {
+        assert!(first_cause(generated).contains("The likeliest cause: an upgrade of its module"), "{generated}");
+    }
+    for chosen in ["pool", "pool-face", "pool-2024", "pool-e2"] {
+        assert!(first_cause(chosen).contains("The likeliest cause: it comes from a data source"), "{chosen}");
+    }
+}

@@ -429,3 +429,46 @@ pub(super) const NO_INDEX_FILE: Cause = Cause {
     ],
     ..Cause::NEW
 };
+
+pub(super) const SOURCE_CODE: Cause = Cause {
+    says: &[
+        &["not a valid chart repository"],
+        &["\"https://github.com/", "\"https://www.github.com/"],
+        &["404", "error unmarshaling JSON", "error converting YAML"],
+    ],
+    unless: &["/raw/", "/releases/"],
+    summary: "`{repository}` is a page of GitHub that shows source code. It is no chart repository.",
+    fixes: &[
+        Advice(
+            "correct-repository",
+            "Set `repository` to the address that the project gives for `helm repo add`, or to its `oci://` \
+             registry",
+            &[],
+        ),
+        Advice(
+            "local-chart",
+            "If it publishes neither, copy the chart's folder beside your configuration. Give its path as `chart`, \
+             with no `repository`",
+            &[],
+        ),
+    ],
+    candidates: &[],
+    check: None,
+    examples: &[(
+        "helm_release",
+        "looks like \"https://github.com/a/b/tree/main/charts\" is not a valid chart repository or cannot be \
+             reached: 404 Not Found",
+    )],
+    near_misses: &[
+        (
+            "helm_release",
+            "looks like \"https://a.github.io/b\" is not a valid chart repository or cannot be reached: 404",
+        ),
+        (
+            "helm_release",
+            "looks like \"https://github.com/a/b/raw/main\" is not a valid chart repository or cannot be reached: \
+             404",
+        ),
+    ],
+    ..NO_INDEX
+};

@@ -59,6 +59,7 @@ pub(crate) const RULE: Rule = Rule {
         machine::NO_LOCAL_DEPENDENCY,
         machine::TLS_FILES,
         address::NO_INDEX_FILE,
+        address::SOURCE_CODE,
     ]),
     ..rule!("chart-not-fetched", Scope::HELM)
 };

@@ -51,6 +51,7 @@ pub(crate) const RULE: Rule = Rule {
         templates::FIELD_UNKNOWN_TO_HELM,
         values::SET_BELOW_VALUE,
         values::SET_INDEX,
+        values::SLASH_IN_NAME,
     ]),
     ..rule!("chart-not-rendered", Scope::HELM)
 };

@@ -371,3 +371,23 @@ pub(super) const SET_INDEX: Cause = Cause {
     ],
     ..Cause::NEW
 };
+
+pub(super) const SLASH_IN_NAME: Cause = Cause {
+    scope: Scope::HELM,
+    says: &[&["invalid resource name "], &["may not contain '/'"]],
+    captures: &[("object", r#"invalid resource name "([^"]+)""#)],
+    summary: "The chart of {resource} names an object `{object}`, and no name can have a `/`.",
+    fixes: &[Advice(
+        "correct-values",
+        "Find the value that this name comes from, and give it a bare name. An ARN or a path belongs in another \
+             value, often an annotation",
+        &[],
+    )],
+    source: "kubernetes/client-go, rest/request.go",
+    examples: &[(
+        "helm_release",
+        "could not get information about the resource: invalid resource name \"a/b\": [may not contain '/']",
+    )],
+    near_misses: &[("kubernetes_secret", "invalid resource name \"a/b\": [may not contain '/']")],
+    ..Cause::NEW
+};

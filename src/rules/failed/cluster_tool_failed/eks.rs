@@ -53,6 +53,8 @@ pub(super) const ACCESS_ENTRY_TAKEN: Cause = Cause {
         "it created the cluster, so it has one from EKS or from the module's \
          `enable_cluster_creator_admin_permissions`.",
         "EKS made one for a node role, or when the cluster's `authentication_mode` changed.",
+        "two node groups share a role, and each makes one. In the EKS module, give the second \
+         `create_access_entry = false`.",
     ],
     check: Some(("aws eks list-access-entries --cluster-name CLUSTER", "and compare it with your configuration")),
     fixes: &[Advice("one-entry", "Declare that principal once. If the state lacks its entry, import it", &[])],
@@ -164,5 +166,51 @@ pub(super) const NODES_DO_NOT_START: Cause = Cause {
          NodeCreationFailure: no",
     )],
     near_misses: &[("aws_eks_node_group", "NodeCreationFailure: no")],
+    ..Cause::NEW
+};
+
+pub(super) const NO_SUCH_ADD_ON: Cause = Cause {
+    says: &[&["EKS Add-On version info"], &["mpty result"]],
+    is_distinctive: true,
+    captures: &[("add_on", r"version info \(([^,]+),"), ("release", r"version info \([^,]+, ([\d.]+)\)")],
+    summary: "EKS offers no add-on `{add_on}` for Kubernetes `{release}` in this region.",
+    check: Some((
+        "aws eks describe-addon-versions --kubernetes-version {release} --query addons[].addonName",
+        "to see which there are",
+    )),
+    fixes: &[Advice(
+        "list-add-ons",
+        "Correct the name, or wait with that Kubernetes version until it is offered. What EKS does not offer, \
+             install with Helm",
+        &[],
+    )],
+    source: SOURCE,
+    examples: &[("", "reading EKS Add-On version info (a, 1.30): empty result")],
+    near_misses: &[("", "reading EKS Add-On version info (a, 1.30): AccessDeniedException")],
+    ..Cause::NEW
+};
+
+pub(super) const ENTRY_OF_NODES: Cause = Cause {
+    says: &[&["updating EKS Access Entry"], &["must not begin with system:"]],
+    is_distinctive: true,
+    summary: "EKS chooses the user and the groups of a node role's access entry itself, and refuses them when an \
+              update of {resource} sends them back.",
+    fixes: &[Advice(
+        "leave-out",
+        "Take `kubernetes_groups` and `user_name` out of that entry, also an empty list, so that nothing \
+             differs",
+        &[],
+    )],
+    source: SOURCE,
+    examples: &[(
+        "aws_eks_access_entry",
+        "updating EKS Access Entry (a): StatusCode: 400, InvalidParameterException: The username must not begin \
+             with system:",
+    )],
+    near_misses: &[(
+        "aws_eks_access_entry",
+        "creating EKS Access Entry (a): StatusCode: 400, InvalidParameterException: The username must not begin \
+             with system:",
+    )],
     ..Cause::NEW
 };

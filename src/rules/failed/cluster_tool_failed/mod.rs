@@ -46,6 +46,8 @@ pub(crate) const RULE: Rule = Rule {
         rancher::NOT_IN_CATALOGUE,
         rancher::RANCHER_NO_TOKEN,
         rancher::RKE_DOCKER,
+        eks::NO_SUCH_ADD_ON,
+        eks::ENTRY_OF_NODES,
     ]),
     ..rule!("cluster-tool-failed", Scope::Any)
 };

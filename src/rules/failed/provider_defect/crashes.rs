@@ -156,3 +156,31 @@ fn look_in_the_apply(context: &Context, incident: &Incident, finding: &mut Findi
         finding.detail("A plan may not get that far. Look for `panic:` in the output of the run that failed, too.");
     }
 }
+
+pub(super) const ANSWER_NOT_TEXT: Cause = Cause {
+    says: &[&["grpc: error while marshaling"], &["invalid UTF-8"]],
+    is_distinctive: true,
+    summary: "The provider's answer about {resource} holds bytes that are no text, so it could not be sent to \
+              Terraform.",
+    candidates: &[
+        "it is an error that quotes binary data, such as a body that a proxy sent, or a value cut within a \
+         character.",
+        "it is a value that the provider read, such as a key of a Secret.",
+    ],
+    check: Some(("{terraform} plan", "with `TF_LOG_PROVIDER=debug`. The log has what was lost")),
+    fixes: &[Advice(
+        "read-log",
+        "If it is an error, mend that. Binary content belongs in `binary_data`, as base64",
+        &[],
+    )],
+    source: "protocolbuffers/protobuf-go, internal/impl/codec_field.go",
+    examples: &[(
+        "kubernetes_secret",
+        "rpc error: code = Internal desc = grpc: error while marshaling: string field contains invalid UTF-8",
+    )],
+    near_misses: &[(
+        "kubernetes_secret",
+        "rpc error: code = Internal desc = grpc: error while marshaling: message too large",
+    )],
+    ..Cause::NEW
+};

@@ -40,6 +40,7 @@ pub(crate) const RULE: Rule = Rule {
         crashes::SET_THROUGH_VALUE,
         crashes::UNTYPED_LIST,
         WRONG_KIND_OF_PATCH,
+        crashes::ANSWER_NOT_TEXT,
     ]),
     ..rule!("provider-defect", Scope::Kubernetes)
 };

@@ -154,11 +154,11 @@ pub(super) fn advise(
         let title = "If a new object differs at once, the provider does not store this or read it back: upgrade it";
         finding.fix("newer-provider", title, []);
     } else if !has_upgrade && !is_default && may_be_updatable(context, object, &paths[0]) {
-        finding.fix(
-            "newer-provider",
-            "A newer release of the provider may update this in place. See its changelog",
-            [],
-        );
+        let mut title = String::from("A newer release of the provider may update this in place. See its changelog");
+        if object.family == Family::Other && has_remote_object {
+            title += ". If the service's own command can make the change, use that, and the plan then finds it done";
+        }
+        finding.fix("newer-provider", title, []);
     }
     if object.is_destroyed() {
         finding.destructive_fix(

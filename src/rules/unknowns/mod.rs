@@ -2,12 +2,16 @@
 //!
 //! Source: `planDataSource` in `internal/terraform/node_resource_abstract_instance.go` of hashicorp/terraform.
 
+mod usual_sources;
+
+pub(super) use usual_sources::is_new_on_each_run;
+
 use super::prelude::*;
-use super::suspects;
 use crate::diff::Delta;
 use crate::plan::Setting;
-use crate::provider::{other, terraform};
+use crate::provider::terraform;
 use crate::value::pattern;
+use usual_sources::{held_a_time, name_usual_sources};
 
 /// How many reads and changes are weighed as the source when nothing links one to the resource.
 const MAX_CANDIDATES: usize = 200;
@@ -123,131 +127,6 @@ fn upgraded_release(release: &Object, finding: &mut Finding) {
         code(release.address())
     ));
     changing_resource(release, finding);
-}
-
-/// The plan's other changes. `None` if the paste may lack some.
-fn other_changes<'c, 'a>(context: &'c Context<'a>, object: &Object) -> Option<impl Iterator<Item = &'c Object<'a>>> {
-    let own = object.index;
-    let changing = [Action::Replace, Action::Create, Action::Update, Action::Delete, Action::Read];
-    let others = changing.into_iter().flat_map(|action| context.with_action(action)).filter(move |it| it.index != own);
-    (context.run.has_whole_plan && context.run.gaps.is_empty()).then_some(others)
-}
-
-/// What a whole plan creates or replaces. An update makes only a few attributes unknown.
-fn possible_sources(context: &Context, object: &Object) -> Vec<Address> {
-    // A cloud's provider makes values unknown by itself too, so its neighbours say less.
-    let Some(others) = other_changes(context, object).filter(|_| object.family != Family::Other) else {
-        return Vec::new();
-    };
-    let may_feed_it = |it: &&Object| {
-        matches!(it.change.action, Action::Replace | Action::Create)
-            && it.change.resource_type != object.change.resource_type
-    };
-    others.take(MAX_CANDIDATES).filter(may_feed_it).map(Object::address).collect()
-}
-
-/// No other change can have made it unknown, and its old value is such as a function makes.
-pub(super) fn is_new_on_each_run(context: &Context, object: &Object, change: &Delta) -> bool {
-    let made = pattern!(r"\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b|^\$2[aby]\$");
-    let held_random = || change.before.any(&|inner| inner.as_str().is_some_and(|text| made.is_match(text)));
-    change.kind == DeltaKind::Unknown
-        && object.family != Family::Other
-        && other_changes(context, object).is_some_and(|mut others| others.next().is_none())
-        && (held_a_time(object, change) || held_random())
-}
-
-/// For a paste that does not link the value to any other resource.
-fn name_usual_sources(context: &Context, object: &Object, change: &Delta, finding: &mut Finding) {
-    let recurs = context.recurs(object);
-    let is_name = change.path.last_key().is_some_and(|key| key.ends_with("name"));
-    let resource = if is_name && object.family == Family::Other {
-        "an upgrade of its module now generates the name: from a prefix, or from a `random_id` or `random_pet` that \
-         this plan replaces."
-    } else if is_name {
-        "it is built from a resource that this plan replaces, such as a `random_id` or `random_pet` whose `keepers` a \
-         module's upgrade changed."
-    } else {
-        "it is an attribute of a resource that this plan changes, as when a module's upgrade renames that."
-    };
-    let is_cloud_update = object.family == Family::Other && object.is_update();
-    let own = if is_cloud_update {
-        "the provider computes it, and makes it unknown along with another difference, or on every plan by a defect. \
-         Then end that difference, or change the provider's release."
-    } else if object.family == Family::Other && !is_name {
-        "you leave it unset or empty, so the provider computes it anew. That can be a defect of the provider."
-    } else {
-        "it is new on each run, as from `timestamp()`, or by a defect of the provider if you do not set it."
-    };
-    let read = "it comes from a data source that waits for a change in this plan: by a reference, or by a \
-                `depends_on`, also that of its module.";
-    finding.detail("The paste does not show where the value comes from.");
-    let sources = possible_sources(context, object);
-    let named = format!("it comes from a resource that this plan creates or replaces: {}.", listed(&sources));
-    // A reference would have had a value before too.
-    let was_unset = object.family == Family::Other && !is_name && change.before.is_unset();
-    let has_known_change = object.differences.intended().any(|it| it.kind != DeltaKind::Unknown);
-    let is_filled_by_service = object.family == Family::Other && has_only_kubernetes_keys(change.before);
-    let is_own_likelier = was_unset || is_filled_by_service || is_cloud_update && (has_known_change || recurs);
-    if let Some(suspect) = suspects::of_argument(object, change) {
-        finding.several_causes([&format!("{}.", suspect.causes(true)[0]), read, own], Check::JsonPlan);
-        suspect.offer_advice(finding);
-    } else if held_a_time(object, change) {
-        let clock = "its old value holds a time, so it is built from `timestamp()`, which is new on each run.";
-        finding.several_causes([clock, read, resource], Check::JsonPlan);
-        offer_stable_input(finding);
-    } else if is_new_on_each_run(context, object, change) {
-        let chance = "nothing else changes, and its old value is such as `uuid()` or `bcrypt()` make anew on each run.";
-        finding.several_causes([chance, read], Check::JsonPlan);
-        offer_stable_input(finding);
-    } else {
-        let causes = match (is_own_likelier, sources.is_empty()) {
-            (true, _) => [own, read, resource],
-            (false, true) => [read, resource, own],
-            (false, false) => [&named, own, read],
-        };
-        finding.several_causes(causes, Check::JsonPlan);
-    }
-    if is_own_likelier {
-        finding.fix(
-            "other-release",
-            "If you cannot set it, and nothing else differs, change the provider's release",
-            [],
-        );
-    }
-    let title = "Make the value known at plan time: pass it as a variable, or drop the `depends_on` that delays it";
-    finding.fix("known-value", title, []);
-    let how = if sources.is_empty() { ": paste the whole plan to see why it is" } else { "" };
-    finding.fix("keep-source", format!("If its source is replaced, stop that first{how}"), []);
-    if object.is_update() && !recurs {
-        finding.fix(
-            "apply-once",
-            "If it comes out the same, this update does nothing. It goes away once its source has no change",
-            [],
-        );
-    }
-    if object.family == Family::Other {
-        finding.fix(
-            "pin-value",
-            "Keep the object as it is: write its stored value there, or list it in `ignore_changes`",
-            [],
-        );
-    }
-    if is_filled_by_service {
-        finding.detail("Its stored keys are all Kubernetes' own, so the service likely added them.");
-        finding.put_fix_first("pin-value");
-    }
-}
-
-/// The labels that a cloud puts on each node, such as `node.kubernetes.io/instance-type`.
-fn has_only_kubernetes_keys(map: &Value) -> bool {
-    !map.entries().is_empty() && map.entries().iter().all(|(key, _)| key.contains("kubernetes.io/"))
-}
-
-/// A cloud provider also puts a time in a name that it makes from a prefix.
-fn held_a_time(object: &Object, change: &Delta) -> bool {
-    let time = pattern!(r"\b20\d\d-?[01]\d-?[0-3]\d[T -]?[0-2]\d[:-]?[0-5]\d");
-    let is_in_cloud = object.family == Family::Other && !other::only_runs_steps(&object.change.resource_type);
-    !is_in_cloud && change.before.any(&|inner| inner.as_str().is_some_and(|text| time.is_match(text)))
 }
 
 pub(super) fn deferred_read(context: &Context, read: &Object, finding: &mut Finding) {
