@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Citation, Finding, Fix, code, listed};
 use crate::object::Object;
+use crate::provider::Family;
 use crate::schema::builtin;
 use crate::schema::validate::Source;
 use crate::value::Path;
@@ -173,7 +174,8 @@ impl Finding {
 
     /// For a claim that rests on which built-in kind `object` is.
     pub fn rests_on_kind(&mut self, object: &Object) {
-        let is_hidden = object.identity.kind.is_none() && object.stored_identity.plural.is_none();
+        let is_hidden =
+            object.family != Family::Typed && object.identity.kind.is_none() && object.stored_identity.plural.is_none();
         if is_hidden || object.in_cluster.is_some_and(|it| it.is_guessed) {
             self.doubt(Doubt::GuessedKind(object.builtin.iter().map(|kind| kind.name.to_owned()).collect()));
         }

@@ -6,7 +6,7 @@ use crate::provider::{Family, Namespace};
 use crate::schema::builtin::{self, Demand, Kind};
 use crate::schema::validate::{Fault, Request, Source, Validation, Violation};
 use crate::schema::{Fit, Index, Match, Node, Shown, catalogue};
-use crate::value::ABSENT;
+use crate::value::{ABSENT, Value};
 
 impl<'a> Object<'a> {
     pub(super) fn find_schema(&mut self, given: &Index<'a>) {
@@ -95,6 +95,7 @@ impl<'a> Object<'a> {
             Family::Manifest | Family::Kubectl if self.desired.content().is_map() => {
                 self.validate_manifest(self.request())
             }
+            Family::Typed if self.change.resource_type == "kubernetes_labels" => self.validate_labels(),
             Family::Typed => self.validate_typed().unwrap_or_default(),
             _ => Validation::default(),
         }
@@ -130,6 +131,17 @@ impl<'a> Object<'a> {
             (Family::Manifest, Fault::Type) => violation.source == Source::Crd,
             _ => true,
         }
+    }
+
+    /// That resource has them at its top.
+    fn validate_labels(&self) -> Validation<'a> {
+        let within = |key: &str, value: Value| Value::map(vec![(key.into(), value)], 0);
+        let [before, after] =
+            [self.stored, self.desired].map(|side| within("metadata", within("labels", side.get("labels").clone())));
+        let mut validation = Validation::default();
+        validation.check_metadata(None, Request { before: &before, after: &after, coerces: true });
+        validation.violations.iter_mut().for_each(|it| it.path = it.path.under("metadata").unwrap_or_default());
+        validation
     }
 
     fn validate_typed(&self) -> Option<Validation<'a>> {

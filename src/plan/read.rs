@@ -165,6 +165,7 @@ impl SectionReader<'_, '_> {
                 Self::json_plan,
                 Self::resource,
                 Self::diagnostic,
+                Self::compact_warnings,
                 Self::kubectl_error,
                 Self::configuration,
                 Self::manifest,
@@ -195,6 +196,12 @@ impl SectionReader<'_, '_> {
         let (found, end) =
             diagnostic::starts_at(self.lines, start).then(|| diagnostic::read(self.lines, start, ends_diagnostic))?;
         found.split_list().into_iter().for_each(|error| self.runs.diagnostic(error));
+        Some(end)
+    }
+
+    fn compact_warnings(&mut self, start: usize) -> Option<usize> {
+        let (warnings, end) = diagnostic::read_compact(self.lines, start)?;
+        warnings.into_iter().for_each(|warning| self.runs.diagnostic(warning));
         Some(end)
     }
 

@@ -29,6 +29,8 @@ pub(crate) struct Run {
     pub log: ApplyLog,
     /// How many objects passed a dry run of kubectl.
     pub accepted: usize,
+    /// It is a step of `terraform test`.
+    pub is_test: bool,
     /// Terraform said where its plan ends, as with a `Plan:` line or `No changes.`
     pub has_whole_plan: bool,
     pub gaps: Vec<Gap>,

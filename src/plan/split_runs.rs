@@ -31,6 +31,8 @@ pub(super) struct RunSplitter {
     refreshed: HashMap<String, u32>,
     /// Pull request comments also put the `Plan:` line above the changes, or repeat it below them.
     summary: Option<Counts>,
+    /// `terraform test` has begun, and has not printed its last line.
+    is_testing: bool,
 }
 
 impl RunSplitter {
@@ -70,6 +72,12 @@ impl RunSplitter {
             Framing::ApplyComplete => self.end_plan(line).log.is_complete = true,
             Framing::NextRun => self.end_run(),
             Framing::Outputs => self.current(line).outputs = Some(line),
+            Framing::TestStep => self.is_testing = true,
+            Framing::TestsEnded => {
+                self.is_testing = true;
+                self.end_run();
+                self.is_testing = false;
+            }
             Framing::Divider => {}
         }
     }
@@ -150,7 +158,8 @@ impl RunSplitter {
     }
 
     fn end_run(&mut self) {
-        let Self { mut finished, mut run, summary, refreshed, .. } = std::mem::take(self);
+        let Self { mut finished, mut run, summary, refreshed, is_testing, .. } = std::mem::take(self);
+        (run.is_test, self.is_testing) = (is_testing, is_testing);
         let shown = Counts::of(&run.changes);
         let lists_changes = !run.changes.is_empty() || run.outputs.is_some();
         match summary {

@@ -20,10 +20,13 @@ const PATCHES: [(&str, &str); 6] = [
     ("kubernetes_labels", "the labels"),
     ("kubernetes_annotations", "the annotations"),
     ("kubernetes_env", "the variables"),
-    ("kubernetes_node_taint", "the taints"),
+    (NODE_TAINT, "the taints"),
     ("kubernetes_config_map_v1_data", "the data"),
     ("kubernetes_secret_v1_data", "the data"),
 ];
+
+/// The one patch that sends a whole list, so that no `field_manager` keeps two of them apart.
+pub(crate) const NODE_TAINT: &str = "kubernetes_node_taint";
 
 /// A create that fails no longer stores an empty resource identity.
 pub(crate) const KEEPS_IDENTITY: Version = Version(3, 2, 1);
@@ -158,7 +161,7 @@ pub(crate) fn kind_of(resource_type: &str) -> Option<String> {
 /// The kind of the object that such a resource patches, unless its `kind` argument says that.
 pub(crate) fn patched_kind(resource_type: &str) -> Option<&'static str> {
     match resource_type {
-        "kubernetes_node_taint" => Some("Node"),
+        NODE_TAINT => Some("Node"),
         "kubernetes_config_map_v1_data" => Some("ConfigMap"),
         "kubernetes_secret_v1_data" => Some("Secret"),
         _ => None,

@@ -88,7 +88,9 @@ fn name(object: &Object, difference: &Difference) -> String {
     if path.last_key() == Some("value")
         && let Some(name) = own_name(root.at(&path.parent()))
     {
-        return name;
+        // The item itself stays, as when it takes its value from elsewhere.
+        let is_partial = matches!(difference.kind, DeltaKind::Added | DeltaKind::Removed);
+        return if is_partial { format!("value of {name}") } else { name };
     }
     let item = [difference.after, difference.before].into_iter().find_map(own_name);
     let mut keys = path.keys().rev();

@@ -5,7 +5,7 @@ use super::shifts;
 use crate::diff::Difference;
 use crate::finding::{Check, Edit, Finding, code};
 use crate::object::{ListArgument, Loss, Object};
-use crate::plan::{Address, Block, Reason};
+use crate::plan::{Action, Address, Block, Reason};
 use crate::provider::{Family, Identity, kubectl, manifest, terraform, typed};
 use crate::schema::builtin;
 use crate::value::{Data, Guarded, Path, Step, Value, Version, VersionRange, hcl, json, pattern};
@@ -122,7 +122,10 @@ impl Context<'_> {
             ));
         }
         let may_be_by_key = matches!(object.change.reason, None | Some(Reason::EachKey | Reason::CountIndex));
-        if may_be_by_key && pattern!(r#"\["[^"]*\bv\d+(?:(?:alpha|beta)\d+)?/"#).is_match(&object.address().text) {
+        let has_key_with_version =
+            pattern!(r#"\["[^"]*\bv\d+(?:(?:alpha|beta)\d+)?/"#).is_match(&object.address().text);
+        let may_get_new_key = !self.run.has_whole_plan || self.with_action(Action::Create).next().is_some();
+        if may_be_by_key && has_key_with_version && may_get_new_key {
             finding.detail(
                 "Its key holds the `apiVersion`, so a new version of the same object is another key. Then take it \
                  out of the state and import it at the new key. After a `moved` block it would still be replaced.",
@@ -136,7 +139,7 @@ impl Context<'_> {
         } else if may_be_by_key && object.address().has_key() {
             finding.detail(
                 "If you did not take its key out, `for_each` or `count` is computed from something that changed, such as a \
-                 data source that lists what exists. Build it from fixed values.",
+                 data source that lists what exists, or a pattern that matches no file. Build it from fixed values.",
             );
         }
         finding.fix("restore", "To go on managing it, put it back in the configuration", []);

@@ -92,8 +92,9 @@ fn warn_of_taint(context: &Context, incident: &Incident, finding: &mut Finding) 
         "If this was a create, the object is now tainted. Unless you `untaint` it, the next plan replaces it. After \
          an update, leave that command out.",
     );
-    // Only there are the fixes whole edits, after which the lab has shown that the object can stay.
-    if !incident.is_from(Family::Manifest) || incident.statement.inconsistent_result().is_none() {
+    // Of other providers it is not known that the object can stay, and a fix for another shape only looks.
+    let can_stay = incident.is_from(Family::Manifest) || incident.is_from(Family::Helm);
+    if !can_stay || incident.statement.inconsistent_result().is_none() {
         return;
     }
     for fix in &mut finding.fixes {

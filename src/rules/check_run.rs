@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::replaced::unexplained_replace;
-use super::{Context, RULES, Rule, diagnose, too_late};
+use super::{Context, RULES, Rule, diagnose, too_late, under_test};
 use crate::finding::{Confidence, Finding, Outcome, Placed, Target};
 use crate::object::{Object, Sameness};
 use crate::plan::{Action, Address, Block, Form};
@@ -34,7 +34,10 @@ pub(crate) fn check_all(contexts: &[Context], pasted: &[Block]) -> Conclusions {
         conclusions.unknown_warnings.extend(diagnose::add_findings(context, &mut findings));
         let further = check_findings(context, &findings);
         findings.extend(further);
-        findings.iter_mut().for_each(|placed| context.warn_of_major_upgrades(&mut placed.finding));
+        for Placed { finding, .. } in &mut findings {
+            context.warn_of_major_upgrades(finding);
+            under_test::correct(context, finding);
+        }
         conclusions.findings.extend(findings);
     }
     conclusions

@@ -1,15 +1,15 @@
-//! Gives each error and warning of a run to the rules, and merges the findings that have one cause.
+//! Gives each error and warning of a run to the rules.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::check_run::MAX_PER_RULE;
 use super::failed::unrecognised_error;
+use super::merge::Merger;
 use super::{Cause, Context, Incident, RULES, Rule, aftermath, generated};
 use crate::failure::{Clues, Concern, Failure, Speaker, Statement};
-use crate::finding::{Finding, Outcome, Placed, Summary, Target};
+use crate::finding::{Finding, Outcome, Placed, Target};
 use crate::plan::Diagnostic;
-use crate::provider::{Family, typed, typed_names};
-use crate::value::{Guarded, Order, Path, Step};
+use crate::value::{Guarded, Order};
 
 const STACK_TRACE: &str = "Stack trace from the ";
 
@@ -52,6 +52,9 @@ fn target_of(context: &Context, incident: &Incident) -> Target {
 
 /// Adds to `findings`, which holds those of this run's plan. Returns the titles of the warnings that no rule knows.
 pub(super) fn add_findings(context: &Context, findings: &mut Vec<Placed>) -> Vec<Guarded> {
+    if context.failures.is_empty() {
+        return Vec::new();
+    }
     let incidents = incidents_of(context);
     let mut diagnoses = Vec::new();
     let mut unknown = Vec::new();
@@ -71,7 +74,14 @@ pub(super) fn add_findings(context: &Context, findings: &mut Vec<Placed>) -> Vec
     add_unknown_errors(context, errors, &mut diagnoses);
     // A warning is often only an effect of the error below it.
     diagnoses.order_by_key(|diagnosis| !diagnosis.is_failure());
-    merge(context, findings, diagnoses);
+    let mut merger = Merger::new(findings);
+    for Diagnosis { placed, leads } in diagnoses {
+        // These hold whatever the cause is, and so for the fixes of a prediction too.
+        if let Some((finding, incident)) = merger.add(placed).zip(leads) {
+            generated::add_fix(context, incident, finding);
+            aftermath::add(context, incident, finding);
+        }
+    }
     // A rule that knows a warning and says nothing has found it to repeat another.
     let unread = warnings.into_iter().filter(|it| !matches!(it.statement, Statement::SchemalessWarning(_)));
     unread.map(|incident| incident.message.title()).collect()
@@ -132,73 +142,4 @@ pub(super) fn recognise(context: &Context, incident: &Incident) -> Recognised {
     }
     let general = found.is_empty().then(|| best_cause(incident, true)).flatten();
     general.map_or(Recognised::ByRules(found), |(rule, cause)| Recognised::ByWording(rule, cause))
-}
-
-#[derive(PartialEq, Eq, Hash)]
-struct SameCause {
-    rule: &'static str,
-    target: Target,
-    paths: Vec<Path>,
-    /// Only where nothing else tells two causes apart.
-    summary: Option<Summary>,
-}
-
-impl SameCause {
-    fn of(Placed { rule, target, finding }: &Placed) -> Self {
-        // One rule holds many simple causes, and a resource can meet two of them.
-        let is_vague = finding.paths.is_empty() && (target.address.is_none() || finding.rests_on_wording());
-        let summary = is_vague.then(|| finding.summary.clone());
-        let paths = match target.address.as_ref().filter(|it| Family::of(&it.resource_type) == Family::Typed) {
-            Some(address) => finding.paths.iter().map(|path| as_typed(&address.resource_type, path)).collect(),
-            None => finding.paths.clone(),
-        };
-        Self { rule, target: target.clone(), paths, summary }
-    }
-}
-
-/// The server names a field as the API does, and a prediction as the resource does.
-fn as_typed(resource_type: &str, path: &Path) -> Path {
-    let kind = typed::kind_of(resource_type).unwrap_or_default();
-    typed_names::in_own_names(&kind, path).iter().filter(|step| **step != Step::Index(0)).cloned().collect()
-}
-
-/// One cause is one finding, however often it is printed. An error takes the place of its prediction.
-fn merge(context: &Context, findings: &mut Vec<Placed>, diagnoses: Vec<Diagnosis>) {
-    if diagnoses.is_empty() {
-        return;
-    }
-    let mut predicted: HashMap<SameCause, Option<usize>> =
-        findings.iter().enumerate().map(|(position, placed)| (SameCause::of(placed), Some(position))).collect();
-    for diagnosis in diagnoses {
-        let position = match predicted.insert(SameCause::of(&diagnosis.placed), None) {
-            None => {
-                findings.push(diagnosis.placed);
-                findings.len() - 1
-            }
-            Some(Some(position)) if diagnosis.is_failure() => {
-                let prediction = std::mem::replace(&mut findings[position], diagnosis.placed);
-                absorb(&mut findings[position].finding, prediction.finding);
-                position
-            }
-            Some(_) => continue,
-        };
-        // These hold whatever the cause is, and so for the fixes of a prediction too.
-        if let Some(incident) = diagnosis.leads {
-            generated::add_fix(context, incident, &mut findings[position].finding);
-            aftermath::add(context, incident, &mut findings[position].finding);
-        }
-    }
-}
-
-/// The error proves the failure; the plan knows the values and the CRD, and so often has the fuller fixes.
-fn absorb(proven: &mut Finding, predicted: Finding) {
-    let steps = |finding: &Finding| finding.fixes.iter().map(|fix| fix.edits.len()).sum::<usize>();
-    if steps(&predicted) >= steps(proven).max(1) || proven.fixes.is_empty() {
-        (proven.fixes, proven.dead_ends) = (predicted.fixes, predicted.dead_ends);
-    }
-    proven.evidence.extend(predicted.evidence);
-    proven.schema_path = predicted.schema_path;
-    if proven.chain.is_empty() {
-        proven.chain = predicted.chain;
-    }
 }

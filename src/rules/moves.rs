@@ -137,6 +137,21 @@ pub(super) fn lookalike<'c, 'a>(context: &'c Context<'a>, old: &Object) -> Optio
     creates.pop().filter(|_| creates.is_empty())
 }
 
+/// A resource that this plan creates to patch the very object that `old` has.
+pub(super) fn patch_of<'c, 'a>(context: &'c Context<'a>, old: &Object) -> Option<&'c Object<'a>> {
+    let Identity { kind, namespace, name, .. } = &old.stored_identity;
+    let patches_it = |new: &&Object| {
+        let resource_type = &new.change.resource_type;
+        let patched = typed::patched_kind(resource_type).or(new.desired.get("kind").as_str());
+        typed::patched_part(resource_type).is_some()
+            && kind.as_deref().is_some_and(|kind| patched == Some(kind))
+            && name.is_some()
+            && new.identity.name == *name
+            && new.identity.namespace.name() == namespace.name()
+    };
+    context.with_action(Action::Create).take(MAX_CANDIDATES).find(patches_it)
+}
+
 /// Another resource among `others` that is surely about the same Kubernetes object.
 pub(super) fn twin<'c, 'a>(object: &Object, others: impl Iterator<Item = &'c Object<'a>>) -> Option<&'c Object<'a>> {
     let key = |it: &Object| {

@@ -26,7 +26,9 @@ impl ObjectKey {
     fn of(address: &Address, identity: &Identity, argument: impl Fn(&str) -> Option<Guarded>) -> Option<Self> {
         let family = Family::of(&address.resource_type);
         let is_patch = typed::patched_part(&address.resource_type).is_some();
-        let is_named = identity.namespace != Namespace::NotShown && (identity.kind.is_some() || !family.has_manifest());
+        let is_taint = address.resource_type == typed::NODE_TAINT;
+        let is_placed = is_taint || identity.namespace != Namespace::NotShown;
+        let is_named = is_placed && (identity.kind.is_some() || !family.has_manifest());
         let name = identity.name.clone().filter(|_| is_named && family != Family::Other)?;
         let typed_as = match is_patch {
             true => Identity {
@@ -42,7 +44,7 @@ impl ObjectKey {
             kind: kind.map_or(address.resource_type.clone(), |kind| (*kind).into()),
             namespace: identity.namespace.name().cloned(),
             name,
-            manager_of_patch: if is_patch { Some(argument("field_manager")?) } else { None },
+            manager_of_patch: if is_patch && !is_taint { Some(argument("field_manager")?) } else { None },
         })
     }
 }

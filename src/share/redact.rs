@@ -35,6 +35,7 @@ impl Redactor<'_> {
 
     fn run(&mut self, run: &Run, parts: impl Iterator<Item = OfRun>) -> Run {
         let mut copy = Run { unit: run.unit.clone(), number: run.number, form: run.form, ..Run::default() };
+        copy.is_test = run.is_test;
         copy.gaps.extend(run.gaps.iter().filter(|gap| **gap == Gap::PlanningStopped).cloned());
         let mut has_whole_log = false;
         for part in parts {

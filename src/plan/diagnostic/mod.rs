@@ -1,5 +1,6 @@
 //! Errors and warnings: boxed, bare, flattened onto one line, or a single sentence of one.
 
+mod compact;
 mod extent;
 mod line;
 mod titles;
@@ -11,6 +12,7 @@ use super::text::{is_ellipsis, notes};
 use crate::value::{Guarded, pattern};
 use line::{UNTITLED, is_block_header, is_location, is_source, opens_block, with_address, without_severity};
 
+pub(super) use compact::read_compact;
 pub(super) use extent::{is_listed_error, paragraphs, read, starts_at};
 pub(super) use line::severity;
 

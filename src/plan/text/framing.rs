@@ -1,5 +1,7 @@
 //! The sentences that Terraform and OpenTofu print around the changes of a plan.
 
+use crate::value::pattern;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::plan) enum Framing {
     /// A plan begins, or its drift section.
@@ -13,6 +15,9 @@ pub(in crate::plan) enum Framing {
     ApplyComplete,
     /// whyplan's own line between two runs, in a link.
     NextRun,
+    /// A line of `terraform test` on a file or on one of its runs.
+    TestStep,
+    TestsEnded,
     /// It only parts one section from the next.
     Divider,
 }
@@ -40,6 +45,13 @@ const SENTENCES: [(&str, Framing); 17] = [
 
 impl Framing {
     pub fn of(line: &str) -> Option<Self> {
+        if line.contains("... ") && pattern!(r#"^(?:run "[^"]*"|\S+test\.(?:hcl|json))\.\.\. [a-z ]+$"#).is_match(line)
+        {
+            return Some(Self::TestStep);
+        }
+        if line.contains(" passed, ") && pattern!(r"^(?:Success|Failure)! \d+ passed, ").is_match(line) {
+            return Some(Self::TestsEnded);
+        }
         let sentence = line.strip_prefix("Terraform ").or_else(|| line.strip_prefix("OpenTofu ")).unwrap_or(line);
         SENTENCES.iter().find(|(start, _)| sentence.starts_with(start)).map(|(_, framing)| *framing)
     }

@@ -69,7 +69,8 @@ fn whole_run(run: &Run, versions: &Versions) -> String {
     text.push_str(&progress(run));
     text.push_str(&format!("an object{}\n", kubectl_answer::ACCEPTED).repeat(run.accepted));
     text.extend(run.diagnostics.iter().map(diagnostic::boxed));
-    text + if run.log.is_complete { "Apply complete!\n\n" } else { "" }
+    text.push_str(if run.log.is_complete { "Apply complete!\n\n" } else { "" });
+    text + if run.is_test { "Failure! 0 passed, 1 failed.\n\n" } else { "" }
 }
 
 fn text_changes(run: &Run) -> String {

@@ -10,8 +10,34 @@ use crate::rules::prelude::*;
 use crate::schema::validate::{Source, Violation};
 use crate::schema::{Crd, Node, builtin, catalogue, nearest};
 
-pub(crate) const RULE: Rule =
-    Rule { on_change: Some(predict), on_error: Some(error), ..rule!("unknown-field", Scope::Kubernetes) };
+pub(crate) const RULE: Rule = Rule {
+    on_change: Some(predict),
+    on_error: Some(error),
+    causes: &Cause::list([NO_POD_TEMPLATE]),
+    ..rule!("unknown-field", Scope::Kubernetes)
+};
+
+const NO_POD_TEMPLATE: Cause = Cause {
+    says: &[&[".spec: field not declared in schema", ".spec.template: field not declared in schema"]],
+    when: Some(|incident| matches!(incident.resource_type(), "kubernetes_annotations" | "kubernetes_env")),
+    summary: "{resource} patches a pod template, and an object of its `kind` has none in that place.",
+    fixes: &[Advice(
+        "correct-kind",
+        "Give it the `kind` of the workload. To annotate the object itself, write `annotations` in place of \
+         `template_annotations`",
+        &[],
+    )],
+    source: "hashicorp/terraform-provider-kubernetes, kubernetes/resource_kubernetes_annotations.go",
+    examples: &[(
+        "kubernetes_annotations",
+        "failed to create typed patch object (a/b; /v1, Kind=ConfigMap): .spec: field not declared in schema",
+    )],
+    near_misses: &[(
+        "kubectl_manifest",
+        "failed to create typed patch object (a/b; /v1, Kind=ConfigMap): .spec: field not declared in schema",
+    )],
+    ..Cause::NEW
+};
 
 fn predict(_: &Context, object: &Object) -> Vec<Finding> {
     if !object.change.writes() {

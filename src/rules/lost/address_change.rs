@@ -31,6 +31,11 @@ fn check(context: &Context, old: &Object) -> Vec<Finding> {
     }
     if from.module_prefix() != to.module_prefix() {
         finding.unproven("If the two modules serve different clusters, these are two objects, and the plan is right.");
+    } else if from.block() != to.block() && old.family != Family::Other {
+        finding.unproven(
+            "That goes by its name. If the new block has the `provider` of another cluster, these are two objects, and \
+             the plan is right.",
+        );
     }
     finding.link("the address changed");
     finding.link("one destroy and one create");

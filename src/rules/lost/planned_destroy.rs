@@ -44,6 +44,14 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         finding.fix("earlier-release", title, []);
     }
     context.offer_to_keep(&mut finding, object);
+    if let Some(patch) = moves::patch_of(context, object) {
+        finding.detail(format!(
+            "{} cannot take its place. It only changes an object that exists, and this one is deleted.",
+            code(patch.address())
+        ));
+        finding.cite_action(patch, "needs that object");
+        finding.put_fix_first("forget");
+    }
     vec![finding]
 }
 

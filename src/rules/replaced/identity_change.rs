@@ -11,6 +11,9 @@ use crate::value::pattern;
 
 pub(crate) const RULE: Rule = Rule { on_replacement: Some(check), ..rule!("identity-change", Scope::Kubernetes) };
 
+/// A moved resource is held against this many other replacements.
+const MAX_SEARCHED: usize = 200;
+
 fn check(context: &Context, object: &Object) -> Option<Finding> {
     let mut paths = forcing::changed_identity(object);
     paths.retain(|path| forcing::differences_at(object, path).iter().any(|it| it.origin != Origin::Deferred));
@@ -54,6 +57,16 @@ fn check(context: &Context, object: &Object) -> Option<Finding> {
         finding.put_fix_first("create-first");
     }
     match (shifts::explain(context, object, &paths, &mut finding), &object.change.moved_from) {
+        (Shift::Possible | Shift::NoSign, Some(_)) if let Some(other) = holder_of_new_name(context, object) => {
+            finding.detail(format!(
+                "The object with its new name is at {}, so the `moved` blocks are likely crossed. To put the names back \
+                 would give each object the other's content.",
+                code(other.address())
+            ));
+            finding.fixes.retain(|fix| fix.id != "revert");
+            finding.fix("correct-moved", "Give each `moved` block the `to` whose block has that object's name", []);
+            finding.put_fix_first("correct-moved");
+        }
         (Shift::Possible | Shift::NoSign, Some(_)) => {
             finding.detail("A `moved` block brings it here. Check that its `to` is the address of this very object.");
         }
@@ -64,6 +77,20 @@ fn check(context: &Context, object: &Object) -> Option<Finding> {
         _ => {}
     }
     Some(finding)
+}
+
+/// Another resource of its type that is moved too, and is stored under the name that this one is to get.
+fn holder_of_new_name<'c, 'a>(context: &'c Context<'a>, object: &Object) -> Option<&'c Object<'a>> {
+    let has_it = |other: &&Object| {
+        other.change.moved_from.is_some()
+            && other.index != object.index
+            && other.change.resource_type == object.change.resource_type
+            && other.stored_identity.kind == object.identity.kind
+            && other.stored_identity.namespace == object.identity.namespace
+            && other.stored_identity.name.is_some()
+            && other.stored_identity.name == object.identity.name
+    };
+    context.with_action(Action::Replace).take(MAX_SEARCHED).find(has_it)
 }
 
 /// Whether its data changes, and its name only in a hash at the end.

@@ -126,7 +126,7 @@ pub(super) static SUSPECTS: &[Suspect] = &[
         ..COMMON
     },
     Suspect {
-        fits: |object, change| object.change.resource_type == "kubernetes_node_taint" && !is_added(change),
+        fits: |object, change| object.change.resource_type == typed::NODE_TAINT && !is_added(change),
         cause: "a node's taints are one list, so this resource takes away those of a controller or of a \
                 second resource",
         remedy: Remedy::Words("one-place", "List all taints of the node in one resource, or set them on its node pool"),
@@ -143,6 +143,23 @@ pub(super) static SUSPECTS: &[Suspect] = &[
         remedy: Remedy::Words("own-manager", "Give each of them a `field_manager` of its own, and `force = true` once"),
         cost_of_ignoring: "The other resource would have the diff instead",
         ..COMMON
+    },
+    Suspect {
+        fits: |object, change| {
+            let data = object.desired.get("data");
+            let is_emptied = data.is_unset() || data.is_map() && data.entries().is_empty() && data.hidden == 0;
+            object.identity.is_kind("ConfigMap") && is_under(change, &["data"]) && is_emptied && !object.change.cut
+        },
+        cause: "something else writes it, and your configuration has no `data`",
+        first_time: &[
+            "its data comes from a data source or a pattern that found nothing, which is no error",
+            "something else writes it, and your configuration has no `data`",
+        ],
+        remedy: Remedy::Words(
+            "find-source",
+            "Unless you mean to empty it, do not apply. See where `data` comes from, or write it as it is stored",
+        ),
+        ..TELLING
     },
     Suspect {
         fits: |object, change| object.family == Family::Typed && is_under(change, &["subject"]) && is_removed(change),

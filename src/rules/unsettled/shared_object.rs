@@ -19,8 +19,11 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         return Vec::new();
     }
     let is_patch = typed::patched_part(&object.change.resource_type).is_some();
+    let is_taint = object.change.resource_type == typed::NODE_TAINT;
     let (outcome, effect) = if object.change.action == Action::Create && object.on_existing() == OnExisting::Fails {
         (Outcome::WillFail, "name the same object, so the second create fails")
+    } else if is_taint {
+        (Outcome::NeverSettles, "each set all the taints of one node, so one removes those of the other, or fails")
     } else if is_patch {
         (Outcome::NeverSettles, "patch one object under the same `field_manager`, so each removes what the other sets")
     } else {
@@ -28,8 +31,14 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
     };
     let condition = if is_same_cluster.is_none() { "If both go to the same cluster, " } else { "" };
     let summary = format!("{condition}{RESOURCE} and {} {effect}.", code(other.address()));
-    // A configuration for two clusters looks the same, so without their providers this is only a hint.
-    let mut finding = Finding::about(object, if is_same_cluster.is_some() { outcome } else { Outcome::Fine }, summary);
+    let outcome = match is_same_cluster {
+        Some(_) => outcome,
+        // Two clusters would rather get the same patch.
+        None if is_patch && !object.desired.same(other.desired) => Outcome::NeedsAttention,
+        // A configuration for two clusters looks the same, so without their providers this is only a hint.
+        None => Outcome::Fine,
+    };
+    let mut finding = Finding::about(object, outcome, summary);
     finding.check = is_same_cluster.is_none().then_some(Check::JsonPlan);
     finding.link("two addresses have one kind, namespace and name");
     finding.cite_action(other, "the same object");
@@ -38,7 +47,9 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         Some(_) => finding.unproven("That goes by their names."),
         None => finding.undecided("The paste does not show their providers. Through two aliases, this is no fault."),
     }
-    if is_patch {
+    if is_taint {
+        finding.fix("one-place", "List all taints of the node in one resource", []);
+    } else if is_patch {
         finding.fix("own-manager", "Give each of them a `field_manager` of its own", []);
     } else {
         finding.fix("rename", "Give one of them another name, or join the two", []);

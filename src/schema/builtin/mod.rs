@@ -103,6 +103,10 @@ pub(crate) fn with_plural(name: &str) -> Option<&'static Kind> {
     KINDS.iter().find(|kind| kind.plural == name)
 }
 
+pub(crate) fn named_in_any_case(name: &str) -> Option<&'static Kind> {
+    KINDS.iter().find(|kind| kind.name.eq_ignore_ascii_case(name))
+}
+
 /// The kind in that version, or else in the one to use.
 pub(crate) fn named(api_version: Option<&str>, name: &str) -> Option<&'static Kind> {
     let versions = if api_version.is_none_or(is_builtin_api) { versions_of(name) } else { &[] };

@@ -2,6 +2,7 @@
 //!
 //! Source: `pkg/apis/{core,networking,rbac}/validation` in kubernetes/kubernetes.
 
+use core::net::Ipv4Addr;
 use std::collections::HashSet;
 
 use super::Demand;
@@ -10,6 +11,9 @@ use super::relations::{Checker, is_given};
 use crate::schema::validate::Reach;
 use crate::schema::validate::formats::is_ip;
 use crate::value::quantity;
+
+/// Higher ones are for the classes of Kubernetes itself.
+const HIGHEST_OWN_PRIORITY: i64 = 1_000_000_000;
 
 /// A type of Secret, and the keys that it must have.
 const SECRET_KEYS: [(&str, &[&str]); 4] = [
@@ -28,6 +32,18 @@ pub(super) fn check(title: &str, it: &mut Checker) {
         "networking.IngressSpec" => {
             let is_empty = ["rules", "defaultBackend", "backend"].iter().all(|field| it.lacks(field));
             it.forbid(is_empty, "", "must have `rules` or a `defaultBackend`");
+        }
+        "networking.IPBlock" => {
+            let whole = shown(it.get("cidr"));
+            for (path, part) in it.items("except") {
+                let is_outside = whole.zip(shown(part)).and_then(|(whole, part)| holds(whole, part)) == Some(false);
+                it.forbid(is_outside, &path, "must be a smaller range within `cidr`");
+            }
+        }
+        "scheduling.PriorityClass" => {
+            let is_own = shown(it.get("metadata.name")).is_some_and(|name| !name.starts_with("system-"));
+            let is_too_high = integer(it.get("value")).is_some_and(|value| value > HIGHEST_OWN_PRIORITY);
+            it.forbid(is_own && is_too_high, "value", "must be at most 1000000000");
         }
         "networking.IngressRule" => {
             it.forbid(shown(it.get("host")).is_some_and(is_ip), "host", "must be a name, and no address")
@@ -92,6 +108,16 @@ pub(super) fn check(title: &str, it: &mut Checker) {
         }
         _ => {}
     }
+}
+
+/// Whether `part` is a smaller range within `whole`. `None` unless both are of IPv4.
+fn holds(whole: &str, part: &str) -> Option<bool> {
+    let read = |range: &str| {
+        let (address, length) = range.split_once('/')?;
+        Some((address.parse::<Ipv4Addr>().ok()?.to_bits(), length.parse::<u32>().ok()?))
+    };
+    let ((network, length), (inner, inner_length)) = (read(whole)?, read(part)?);
+    Some(inner_length > length && (network ^ inner).leading_zeros() >= length)
 }
 
 /// A map that the kubectl provider hides is a string.

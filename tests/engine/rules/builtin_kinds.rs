@@ -291,3 +291,41 @@ fn a_quoted_port_fails_unless_the_provider_converts_it() {
     let converted = plan([manifest("create", json!(null), service.clone())]);
     check("schema-violation", create(service), &["spec.ports[0].targetPort"], [converted]);
 }
+
+#[test]
+fn a_range_lies_within_its_block_and_a_priority_below_the_systems() {
+    let create = |object: Value| plan([kubectl("create", json!(null), object)]);
+    let policy = |except: &str| {
+        let spec = json!({ "ingress": [{ "from": [{ "ipBlock": { "cidr": "10.0.0.0/16", "except": [except] } }] }] });
+        create(json!({ "apiVersion": "networking.k8s.io/v1", "kind": "NetworkPolicy", "spec": spec }))
+    };
+    for outside in ["10.1.0.0/24", "10.0.0.0/16"] {
+        check(
+            "schema-violation",
+            policy(outside),
+            &["spec.ingress[0].from[0].ipBlock.except[0]"],
+            [policy("10.0.9.0/24")],
+        );
+    }
+    let class = |name: &str, value: u32| {
+        let metadata = json!({ "name": name });
+        create(
+            json!({ "apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": metadata, "value": value }),
+        )
+    };
+    let silent = [class("high", 1_000_000_000), class("system-cluster-critical", 2_000_000_000)];
+    check("schema-violation", class("high", 1_000_000_001), &["value"], silent);
+}
+
+#[test]
+fn what_kubernetes_makes_by_itself_cannot_be_created() {
+    let create = |address: &str, name: &str| {
+        plan([change(address, "create", json!(null), json!({ "metadata": [{ "name": name }] }))])
+    };
+    let silent = [
+        create("kubernetes_namespace_v1.a", "shop"),
+        create("kubernetes_default_service_account_v1.a", "default"),
+        create("kubernetes_config_map_v1.a", "default"),
+    ];
+    check("already-exists", create("kubernetes_namespace_v1.a", "kube-system"), &[], silent);
+}

@@ -9,10 +9,12 @@ mod errors;
 mod evidence;
 mod harmful;
 mod lost;
+mod patches;
 mod predicted;
 mod providers;
 mod recurring;
 mod releases;
+mod rendered;
 mod replaced;
 mod unsettled;
 

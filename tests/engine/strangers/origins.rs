@@ -160,3 +160,13 @@ fn a_name_that_was_generated_comes_from_a_resource() {
         assert!(first_cause(chosen).contains("The likeliest cause: it comes from a data source"), "{chosen}");
     }
 }
+
+#[test]
+fn a_config_map_that_loses_all_its_data_gets_a_hint() {
+    let plan = |rest: &str| {
+        let lines = format!("\n~ data = {{\n- \"a\" = \"1\" -> null\n{rest}}}");
+        paste(text_plan("~", "kubernetes_config_map_v1.a", &lines))
+    };
+    assert!(details(plan(""), "unexpected-update").contains("found nothing"));
+    assert_silent("unexpected-update", &plan("# (1 unchanged element hidden)\n"));
+}

@@ -430,3 +430,14 @@ fn the_inside_of_an_unknown_box_is_asked_for_its_title() {
     assert!(asks("│ The widget has turned itself inside out.\n╵\n"));
     assert!(!asks("The widget has turned itself inside out.\n"));
 }
+
+#[test]
+fn compact_warnings_are_read() {
+    let list =
+        "Warnings:\n\n- Check block assertion failed\n  on main.tf line 12\n- Resource targeting is in effect\n\n";
+    let last = "To see the full warning notes, run Terraform without -compact-warnings.\n";
+    let planned = text_plan("~", "kubernetes_config_map_v1.a", "\n      ~ immutable = false -> true");
+    let report = paste(format!("{planned}\n{list}{last}")).report();
+    assert!(report.notes().contains("Check block assertion failed") && report.not_checked().contains("-target"));
+    assert!(!paste(format!("{planned}\n{list}Another program.\n")).report().notes().contains("Check block"));
+}

@@ -188,3 +188,31 @@ fn an_error_in_a_generated_block_is_told_apart_from_ones_own() {
     assert_eq!(first_fix("Warning: Config generation is experimental\n\n"), "edit-generated");
     assert_eq!(first_fix(""), "correct-value");
 }
+
+#[test]
+fn another_block_may_go_to_another_cluster() {
+    let confidence = |from: &str, to: &str| {
+        let named = || serde_json::json!({ "metadata": [{ "name": "a", "namespace": "b" }] });
+        let destroy = change(from, "delete", named(), serde_json::Value::Null);
+        let report = plan([destroy, change(to, "create", serde_json::Value::Null, named())]).report();
+        report.finding("address-change")["confidence"].clone()
+    };
+    assert_eq!(confidence("kubernetes_secret.a", "kubernetes_secret.b"), "likely");
+    assert_eq!(confidence("kubernetes_secret.a[0]", r#"kubernetes_secret.a["a"]"#), "certain");
+}
+
+#[test]
+fn only_crossed_moves_are_told_to_be_corrected() {
+    let first_fix = |second_name: &str| {
+        let moved = |name: &str, old: &str, new: &str| {
+            let line = format!("\n~ metadata {{\n~ name = \"{old}\" -> \"{new}\" # forces replacement\n}}");
+            let block = text_plan("-/+", &format!("kubernetes_secret.{name}"), &line);
+            let header = format!("must be replaced\n  # (moved from kubernetes_secret.old_{name})");
+            block.split("Plan:").next().unwrap().replace("must be replaced", &header)
+        };
+        let both = moved("a", "b", "a") + &moved("b", second_name, "d");
+        let report = paste(both.replace("Terraform will perform the following actions:", "")).report();
+        report.finding("identity-change")["fixes"][0]["id"].clone()
+    };
+    assert_eq!([first_fix("a"), first_fix("c")], ["correct-moved", "revert"]);
+}

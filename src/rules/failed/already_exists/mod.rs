@@ -33,7 +33,11 @@ const OLD_KEEPS_NAME: &str = "because the old object is kept, and still has the 
 /// With `destroy = false` a replacement forgets the old object, which keeps its name.
 fn predict(context: &Context, object: &Object) -> Vec<Finding> {
     if object.change.action == Action::Create {
-        return Vec::from_iter(only_forgotten(context, object).or_else(|| taken_name(context, object)));
+        return Vec::from_iter(
+            only_forgotten(context, object)
+                .or_else(|| taken_name(context, object))
+                .or_else(|| made_by_kubernetes(object)),
+        );
     }
     let keeps_old = object.change.action == Action::Replace && object.change.keeps_old;
     if !keeps_old
@@ -69,6 +73,21 @@ fn only_forgotten(context: &Context, object: &Object) -> Option<Finding> {
     finding.cite_action(object, "the create");
     let import = context.import(object.address(), object.family.adapter().import_id(&object.identity));
     finding.fix("import", "Import it at the new address", [import]);
+    Some(finding)
+}
+
+fn made_by_kubernetes(object: &Object) -> Option<Finding> {
+    let (id, title) = match (object.identity.kind.as_deref()?, object.identity.name.as_deref()?) {
+        _ if object.on_existing() != OnExisting::Fails => return None,
+        ("ServiceAccount", "default") => ("adopt", worded::ADOPT_ACCOUNT),
+        ("Namespace", "default" | "kube-system" | "kube-public") => ("leave-out", worded::USE_NAMESPACE),
+        _ => return None,
+    };
+    let summary = format!("Creating {RESOURCE} will fail, because Kubernetes makes that object by itself.");
+    let mut finding = Finding::about(object, Outcome::WillFail, summary);
+    finding.cite_action(object, "the create");
+    finding.unproven("That goes by its name.");
+    finding.fix(id, title, []);
     Some(finding)
 }
 

@@ -163,16 +163,17 @@ pub(super) const AWS_AUTH: Cause = Cause {
     ..Cause::NEW
 };
 
+pub(super) const ADOPT_ACCOUNT: &str = "Use `kubernetes_default_service_account_v1`, which takes over the one that is there. Write all that it has \
+     into that, such as its annotations and pull secrets, or a later apply removes them";
+pub(super) const USE_NAMESPACE: &str = "Take the resource out, and use the name as it is. To label or annotate the namespace, use `kubernetes_labels` \
+     or `kubernetes_annotations`";
+
 pub(super) const DEFAULT_ACCOUNT: Cause = Cause {
     says: &[&["serviceaccounts \"default\" already exists"]],
     when: Some(|incident| !incident.is_from(Family::Helm)),
     is_distinctive: true,
     summary: "Kubernetes makes the service account `default` in each namespace, and {resource} tries to create it.",
-    fixes: &[Advice(
-        "adopt",
-        "Use `kubernetes_default_service_account_v1`, which takes over the one that is there",
-        &[],
-    )],
+    fixes: &[Advice("adopt", ADOPT_ACCOUNT, &[])],
     source: "hashicorp/terraform-provider-kubernetes, kubernetes/resource_kubernetes_default_service_account_v1.go",
     examples: &[("kubernetes_service_account", "serviceaccounts \"default\" already exists")],
     near_misses: &[("kubernetes_service_account", "serviceaccounts \"ci\" already exists")],
@@ -189,12 +190,7 @@ pub(super) const OWN_NAMESPACE: Cause = Cause {
     is_distinctive: true,
     summary: "Every cluster has that namespace, and {resource} tries to create it.",
     details: &["Do not import it: a later destroy would try to delete it, which Kubernetes refuses."],
-    fixes: &[Advice(
-        "leave-out",
-        "Take the resource out, and use the name as it is. To label or annotate the namespace, use `kubernetes_labels` \
-         or `kubernetes_annotations`",
-        &[],
-    )],
+    fixes: &[Advice("leave-out", USE_NAMESPACE, &[])],
     source: "kubernetes/apiserver, pkg/admission/plugin/namespace/lifecycle/admission.go",
     examples: &[("kubernetes_namespace", "namespaces \"kube-system\" already exists")],
     near_misses: &[("kubernetes_namespace", "namespaces \"shop\" already exists")],

@@ -99,17 +99,23 @@ const ASSUMED_VERSION: Cause = Cause {
 const LINT: Cause = Cause {
     says: &[&["malformed chart or values"], &[":"], &["chart"]],
     is_distinctive: true,
-    summary: "`lint = true` makes the provider run Helm's linter, which refused the chart of {resource}. An install \
-              is less strict.",
+    summary: "`lint = true` makes the provider run Helm's linter, which refused the chart of {resource}.",
     details: &[
         "The linter can run without your values and before `dependency_update`, so a template that fails there may \
          well install. Provider 1.2 lints unasked, and needs an upgrade.",
     ],
-    fixes: &[Advice(
-        "no-lint",
-        "Correct what it names or, if the chart is not yours, stop linting it",
-        &[Recipe::Unset("lint")],
-    )],
+    fixes: &[
+        Advice(
+            "correct-chart",
+            "Correct what it names. If `helm template` fails with your values, so will an install",
+            &[],
+        ),
+        Advice(
+            "no-lint",
+            "If only the linter minds it, and the chart is not yours, stop linting",
+            &[Recipe::Unset("lint")],
+        ),
+    ],
     source: "hashicorp/terraform-provider-helm, helm/resource_helm_release.go",
     examples: &[(HELM, "malformed chart or values: templates/a.yaml: unable to parse YAML")],
     near_misses: &[(HELM, "YAML parse error on app/templates/a.yaml")],

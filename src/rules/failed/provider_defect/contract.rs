@@ -62,6 +62,31 @@ pub(super) const RENDERED_OTHERWISE: Cause = Cause {
     ..Cause::NEW
 };
 
+/// Its two sides hold a whole object, which a link must not need. So they do not decide between the causes.
+pub(super) const STORED_OTHERWISE: Cause = Cause {
+    says: &[&[" .resources["], &["after apply"]],
+    candidates: &[
+        "Helm has added the label `app.kubernetes.io/managed-by`, which the chart does not write.",
+        "the chart makes a password, a certificate or a time anew each time that it is rendered.",
+        "a controller or the server changed one of the objects at once.",
+    ],
+    check: Some(("helm get manifest {name} -n {namespace}", "and hold it against the two sides in the message")),
+    fixes: &[Advice(
+        "no-experiment",
+        "Turn the `manifest` experiment off in the provider block, or have the chart write what differs",
+        &[],
+    )],
+    examples: &[(
+        "helm_release",
+        "Provider produced inconsistent result after apply\nunexpected new value: .resources[\"a\"]: was a, but now b.",
+    )],
+    near_misses: &[(
+        "helm_release",
+        "Provider produced inconsistent final plan\ninvalid new value for .resources[\"a\"]: was a, but now b.",
+    )],
+    ..RENDERED_OTHERWISE
+};
+
 pub(super) const PLANS_STORED_VALUE: Cause = Cause {
     scope: Scope::HELM,
     says: &[&["planned an invalid value"], &[".keyring: ", ".description: ", ".devel: "]],

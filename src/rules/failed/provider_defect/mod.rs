@@ -26,6 +26,7 @@ pub(crate) const RULE: Rule = Rule {
         contract::VANISHED,
         contract::VANISHED_CUT_SHORT,
         contract::RENDERED_OTHERWISE,
+        contract::STORED_OTHERWISE,
         contract::PLANS_STORED_VALUE,
         contract::BROKEN_CONTRACT,
         contract::TOLERATED,

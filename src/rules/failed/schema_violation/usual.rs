@@ -42,6 +42,14 @@ static ALL: &[Usual] = &[
         command: None,
     },
     Usual {
+        key: "maxSurge",
+        says: "when maxUnavailable is non-zero",
+        why: "A DaemonSet either starts the new pod first or stops the old one first, and `maxUnavailable` is 1 by \
+              default.",
+        fix: "To start the new pod first, set the unavailable count to 0 too",
+        command: None,
+    },
+    Usual {
         key: "valueFrom",
         says: "when `value` is not empty",
         why: "A variable has a value or a source, and not both. If you swapped one for the other, or the variables \

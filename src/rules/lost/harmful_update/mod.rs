@@ -5,6 +5,7 @@
 mod crossed;
 mod not_taken;
 mod release;
+mod taints;
 
 use crate::rules::prelude::*;
 
@@ -12,7 +13,7 @@ pub(crate) const RULE: Rule = Rule { on_change: Some(check), ..rule!("harmful-up
 
 fn check(context: &Context, object: &Object) -> Vec<Finding> {
     if !object.is_update() {
-        return Vec::new();
+        return Vec::from_iter(taints::check(object));
     }
     let checks = [
         lost_address,
@@ -26,6 +27,7 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         not_taken::headless,
         dropped_replicas,
         renamed_in_place,
+        taints::check,
     ];
     let found = checks.into_iter().filter_map(|find| find(object));
     found.chain(crossed::containers(object, context.recurs(object))).chain(release::check(object)).collect()

@@ -3,9 +3,12 @@
 //! Source: `Update` in `pkg/kube/client.go` of helm/helm.
 
 use super::warning;
-use crate::provider::helm;
+use crate::object::Loss;
+use crate::provider::{Identity, helm};
 use crate::rules::prelude::*;
 use crate::rules::release_values::Inputs;
+use crate::rules::rendered::{self, Rendered};
+use crate::value::Text;
 
 /// How the names of the values end with which common charts turn their CRDs on, and their volume claims.
 const CRD_SWITCHES: [&str; 4] = ["installCRDs", "crds.enabled", "crds.install", "crds.create"];
@@ -14,11 +17,36 @@ const NAME_OVERRIDES: [&str; 2] = ["fullnameOverride", "nameOverride"];
 const COMPARE: &str = "Compare `helm template` with `helm get manifest` before you apply";
 
 pub(super) fn check(object: &Object) -> Vec<Finding> {
+    // What the plan shows of the chart's objects beats any guess from its inputs.
+    let deleted = Vec::from_iter(rendered::differences(object).filter_map(|found| dropped_object(object, found)));
+    if !deleted.is_empty() {
+        return deleted;
+    }
     if let Some(finding) = other_chart(object) {
         return vec![finding];
     }
     let Some([old, new]) = inputs(object) else { return Vec::new() };
     [dropped_crds, dropped_claim, renamed_by_chart].into_iter().filter_map(|find| find(object, &old, &new)).collect()
+}
+
+/// An object that takes others with it, and that the chart no longer renders.
+fn dropped_object(release: &Object, (change, old, within): (&Difference, Rendered, Path)) -> Option<Finding> {
+    let identity = Identity { kind: Some(old.kind.name.into()), ..Identity::default() };
+    let Loss::Cascade(_, others) = Loss::of("", &identity) else { return None };
+    let is_kept = change.before.dig("metadata.annotations").get("helm.sh/resource-policy").is("keep");
+    // Its key changes with its `apiVersion`, and when the chart begins to write its namespace.
+    let is_successor = |(key, new): &(Text, Value)| {
+        !new.is_unset() && Rendered::of_key(key).is_some_and(|it| it.kind.name == old.kind.name && it.name == old.name)
+    };
+    let is_gone = within.is_empty() && change.kind == DeltaKind::Removed;
+    if !is_gone || is_kept || release.desired.get("manifest").entries().iter().any(is_successor) {
+        return None;
+    }
+    let summary = format!("Helm deletes {} of {RESOURCE}, and with it {others}.", old.describe());
+    let mut finding = warning(release, change, summary);
+    finding.unproven("It stays if the live object has the annotation `helm.sh/resource-policy: keep`.");
+    finding.fix("keep-object", "Before you apply, give it that annotation, or have the chart render it again", []);
+    Some(finding)
 }
 
 fn other_chart(object: &Object) -> Option<Finding> {

@@ -1,0 +1,51 @@
+//! With the `manifest` experiment on, a release's plan shows the objects of its chart.
+
+use super::*;
+
+const CLAIM: &str = "persistentvolumeclaim/v1/data";
+
+fn upgrade(old: Value, new: Value) -> Input {
+    let side = |objects: Value| json!({ "name": "a", "manifest": objects.to_string() });
+    plan([change("helm_release.a", "update", side(old), side(new))])
+}
+
+#[test]
+fn an_object_that_holds_data_is_no_longer_rendered() {
+    let claim = || json!({ "kind": "PersistentVolumeClaim" });
+    let kept = json!({ "metadata": { "annotations": { "helm.sh/resource-policy": "keep" } } });
+    let other = || json!({ "configmap/v1/a": {} });
+    let silent = [
+        upgrade(json!({ CLAIM: kept }), other()),
+        upgrade(json!({ CLAIM: claim() }), json!({ format!("shop/{CLAIM}"): claim() })),
+        upgrade(json!({ CLAIM: { "spec": { "a": 1 } } }), json!({ CLAIM: {} })),
+        upgrade(json!({ "namespace.example.com/example.com/v1/a": claim() }), other()),
+        upgrade(json!({ "shop/service/v1/a": { "kind": "Service" } }), other()),
+    ];
+    let path = format!(r#"manifest["{CLAIM}"]"#);
+    check("harmful-update", upgrade(json!({ CLAIM: claim() }), other()), &[&path], silent);
+}
+
+#[test]
+fn an_immutable_field_of_an_object_changes() {
+    let edit =
+        |key: &str, old: Value, new: Value| upgrade(json!({ key: { "spec": old } }), json!({ key: { "spec": new } }));
+    let selector = |labels: Value| json!({ "selector": { "matchLabels": labels } });
+    let silent = [
+        edit("service/v1/a", json!({ "selector": { "a": "1" } }), json!({ "selector": { "a": "2" } })),
+        edit("service/v1/a", json!({ "clusterIP": "" }), json!({ "clusterIP": "None" })),
+        edit(CLAIM, json!({ "a": 1 }), json!({ "a": 1, "storageClassName": "fast" })),
+        edit("deployment.example.com/example.com/v1/a", selector(json!({ "a": "1" })), selector(json!({ "a": "2" }))),
+    ];
+    let firing = edit("shop/deployment.apps/apps/v1/a", selector(json!({ "a": "1" })), selector(json!({ "b": "2" })));
+    check("immutable-field", firing, &["spec.selector"], silent);
+}
+
+#[test]
+fn an_error_on_the_parent_takes_the_place_of_the_prediction() {
+    let class = |name: &str| json!({ CLAIM: { "spec": { "storageClassName": name } } });
+    let failure = "Error: PersistentVolumeClaim \"data\" is invalid: spec: Forbidden: spec is immutable after creation\n\n  \
+                   with helm_release.a,\n";
+    let report = paste(format!("{}\n{failure}", upgrade(class("a"), class("b")).paste)).report();
+    assert_eq!(report.rules(), ["immutable-field"]);
+    assert!(report.finding("immutable-field")["details"].to_string().contains("spec.storageClassName"));
+}

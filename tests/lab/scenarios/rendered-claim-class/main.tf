@@ -1,0 +1,12 @@
+provider "helm" {
+  experiments {
+    manifest = true
+  }
+}
+
+resource "helm_release" "app" {
+  name   = "app"
+  chart  = "./chart"
+  wait   = false
+  values = [yamlencode({ mode = "a" })]
+}

@@ -1,0 +1,10 @@
+provider "helm" {
+  experiments = { manifest = true }
+}
+
+resource "helm_release" "app" {
+  name   = "app"
+  chart  = "./chart"
+  wait   = false
+  values = [yamlencode({ mode = "a" })]
+}
