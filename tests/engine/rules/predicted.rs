@@ -165,3 +165,14 @@ fn a_claim_cannot_shrink() {
     let resize = |size| plan([kubectl("update", claim("2Gi"), claim(size))]);
     check("immutable-field", resize("1024Mi"), &["spec.resources.requests.storage"], [resize("3Gi")]);
 }
+
+#[test]
+fn the_maximum_of_a_container_becomes_its_default() {
+    let range = |kind: &str, default: Value| {
+        let spec = json!({ "spec": [{ "limit": [{ "type": kind, "max": { "cpu": "2" }, "default": default }] }] });
+        plan([change("kubernetes_limit_range_v1.a", "create", json!(null), spec)])
+    };
+    let silent =
+        [range("Pod", json!(null)), range("Container", json!({ "cpu": "1" })), range("Container", json!(UNKNOWN))];
+    check("server-rewrite", range("Container", json!({ "memory": "1Gi" })), &["spec.limit.default"], silent);
+}

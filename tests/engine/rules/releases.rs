@@ -169,3 +169,13 @@ fn the_order_of_a_converted_state_is_no_edit() {
     };
     assert!(said(json!(1)).contains("conversion") && !said(json!(null)).contains("conversion"));
 }
+
+#[test]
+fn a_list_that_set_list_alters() {
+    let side = |value: Value| json!({ "name": "a", "set_list": [{ "name": "a", "value": value }] });
+    let update = |old: Value, new: Value| plan([change("helm_release.a", "update", side(old), side(new))]);
+    for altered in [json!([]), json!(["a,b"])] {
+        let silent = [update(altered.clone(), json!(["a", r"b\,c"])), update(json!(["a"]), json!(UNKNOWN))];
+        check("chart-not-rendered", update(json!(["a"]), altered), &["set_list"], silent);
+    }
+}

@@ -1,9 +1,12 @@
-//! The mistakes in `set` that a plan shows, before Helm has read it.
+//! The mistakes in `set` and `set_list` that a plan shows, before Helm has read it.
 //!
 //! Source: `pkg/strvals/parser.go` in helm/helm.
 
 use crate::rules::prelude::*;
 use crate::value::{Data, pattern};
+
+const BY_SYNTAX: &str = "That goes by Helm's syntax for `--set`. The chart was not rendered.";
+const USE_VALUES: &str = "Pass it as `values = [yamlencode({ … })]`, which needs no escaping";
 
 pub(super) fn check(object: &Object) -> Vec<Finding> {
     let is_stored = |item: &Value| {
@@ -14,7 +17,32 @@ pub(super) fn check(object: &Object) -> Vec<Finding> {
     // Provider 3 passes a `literal` on as it is.
     let parsed = sent.filter(|item| !item.get("type").is("literal"));
     let find_mistake = |item| [json, comma, dotted_key, altered].into_iter().find_map(|find| find(object, item));
-    parsed.filter_map(find_mistake).take(MAX_PER_RULE).collect()
+    let lists = object.desired.get("set_list").items().iter().filter(|_| object.change.writes());
+    let altered_lists = lists.filter_map(|item| altered_list(object, item));
+    parsed.filter_map(find_mistake).chain(altered_lists).take(MAX_PER_RULE).collect()
+}
+
+/// The provider joins the items with commas, puts them in braces, and has Helm read that.
+fn altered_list(object: &Object, item: &Value) -> Option<Finding> {
+    let (name, list) = (item.get("name").text()?, item.get("value"));
+    let is_stored = |old: &Value| old.get("name").is(&name) && old.get("value").same(list);
+    if !list.is_list() || object.is_update() && object.stored.get("set_list").items().iter().any(is_stored) {
+        return None;
+    }
+    let effect = if list.items().is_empty() && list.hidden == 0 {
+        "an empty list reaches it as one with an empty string"
+    } else if list.strings().any(|text| pattern!(r"[^\\],").is_match(text)) {
+        "Helm splits an item at each comma"
+    } else {
+        return None;
+    };
+    let summary = format!("The chart of {RESOURCE} gets another value for {} than you wrote: {effect}.", code(name));
+    let mut finding = Finding::about(object, Outcome::NeedsAttention, summary);
+    finding.cite_value(&Path::parse("set_list.value"), list, "read as `--set` syntax");
+    finding.unproven(BY_SYNTAX);
+    finding.blame([Path::parse("set_list")]);
+    finding.fix("use-values", USE_VALUES, []);
+    Some(finding)
 }
 
 /// Helm reads a value in braces as a list, up to the first closing brace. Anywhere else, a comma ends a value.
@@ -88,12 +116,12 @@ fn dotted_key(object: &Object, item: &Value) -> Option<Finding> {
 }
 
 fn advise(mut finding: Finding, item: &Value, escape: &str) -> Finding {
-    finding.unproven("That goes by Helm's syntax for `--set`. The chart was not rendered.");
+    finding.unproven(BY_SYNTAX);
     finding.blame([Path::parse("set")]);
     if item.get("value").holds_secret() {
         finding.detail("A secret belongs in `set_sensitive`. Later plans print `set` and `values` under `metadata`.");
     } else {
-        finding.fix("use-values", "Pass it as `values = [yamlencode({ … })]`, which needs no escaping", []);
+        finding.fix("use-values", USE_VALUES, []);
     }
     finding.fix("escape", escape, []);
     finding

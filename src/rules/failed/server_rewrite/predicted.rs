@@ -31,7 +31,7 @@ pub(super) fn check(context: &Context, object: &Object) -> Vec<Finding> {
     let (mut dropped, others): (Vec<_>, Vec<_>) = rewrites.into_iter().partition(Rewrite::is_dropped);
     in_one_order(&mut dropped);
     let groups = others.chunks(1).chain((!dropped.is_empty()).then_some(&dropped[..]));
-    let once = [default_left_out(object), daemon_set::predict(object)];
+    let once = [default_left_out(object), daemon_set::predict(object), limit_without_default(object)];
     groups.map(|group| explain(context, object, group, &entries)).chain(once.into_iter().flatten()).collect()
 }
 
@@ -95,6 +95,25 @@ fn default_left_out(object: &Object) -> Option<Finding> {
         [],
     );
     finding.blame([source.default]);
+    Some(finding)
+}
+
+/// The server takes a container's `max` for its `default`, which the typed resource does not expect.
+fn limit_without_default(object: &Object) -> Option<Finding> {
+    let lacks_default = |limit: &&Value| {
+        let mut maxima = limit.get("max").entries().iter().filter(|(_, amount)| !amount.is_unset());
+        limit.get("type").is("Container") && maxima.any(|(name, _)| limit.get("default").get(name).is_unset())
+    };
+    let is_new = object.family == Family::Typed && object.identity.is_kind("LimitRange") && !object.is_update();
+    let limit = object.desired.dig("spec.limit").items().iter().find(lacks_default).filter(|_| is_new)?;
+    let summary = format!(
+        "{RESOURCE} will show a diff on every plan, because the server makes each `max` of a container its `default` too."
+    );
+    let mut finding = Finding::about(object, Outcome::NeverSettles, summary);
+    finding.cite_value(&Path::parse("spec.limit.max"), limit.get("max"), "has no `default` beside it");
+    finding.detail("A container without requests then asks for all of that.");
+    finding.blame([Path::parse("spec.limit.default")]);
+    finding.fix("write-default", "Write a `default` for each resource in `max`", []);
     Some(finding)
 }
 
