@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::check_run::MAX_PER_RULE;
 use super::failed::unrecognised_error;
 use super::merge::Merger;
-use super::{Cause, Context, Incident, RULES, Rule, aftermath, generated};
+use super::{Cause, Context, Incident, RULES, Rule, aftermath, fetched_module, generated};
 use crate::failure::{Clues, Concern, Failure, Speaker, Statement};
 use crate::finding::{Finding, Outcome, Placed, Target};
 use crate::plan::Diagnostic;
@@ -79,6 +79,7 @@ pub(super) fn add_findings(context: &Context, findings: &mut Vec<Placed>) -> Vec
         // These hold whatever the cause is, and so for the fixes of a prediction too.
         if let Some((finding, incident)) = merger.add(placed).zip(leads) {
             generated::add_fix(context, incident, finding);
+            fetched_module::add_fix(incident, finding);
             aftermath::add(context, incident, finding);
         }
     }

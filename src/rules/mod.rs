@@ -32,6 +32,7 @@ mod connection;
 mod context;
 mod diagnose;
 mod failed;
+mod fetched_module;
 mod generated;
 mod incident;
 mod lost;

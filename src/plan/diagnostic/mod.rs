@@ -50,6 +50,8 @@ pub(crate) struct Diagnostic {
     pub provider: Option<String>,
     /// It points at a line of a `module` block.
     pub is_in_module_call: bool,
+    /// It points at a file of a module that `init` has downloaded.
+    pub is_in_fetched_module: bool,
     /// What its source line reads from a resource of the kubernetes or helm provider, without any quoted key.
     pub reference: Option<String>,
     /// The entries of `ignore_changes` that it refuses, without any quoted key.
@@ -182,6 +184,7 @@ impl Diagnostic {
     fn read_location(&mut self, line: &str) {
         self.has_location = true;
         self.is_in_module_call |= line.contains(", in module \"");
+        self.is_in_fetched_module |= pattern!(r"\.terraform[/\\]modules[/\\]\S+ line \d").is_match(line);
         let reference =
             pattern!(r"^\d+:.*?[ =({\[]((?:data\.)?(?:kubernetes_\w+|helm_release)\.[\w-]+(?:\.\w+|\[\d+\])+)");
         self.reference = self.reference.take().or_else(|| Some(reference.captures(line)?[1].to_owned()));

@@ -32,7 +32,8 @@ fn location(diagnostic: &Diagnostic) -> Vec<String> {
     let read = diagnostic.reference.iter().map(|reference| format!("value = {reference}"));
     let ignored = diagnostic.ignored.iter().map(|entry| format!("ignore_changes = [{entry}]"));
     let source = read.chain(ignored).flat_map(|line| [format!("  {LOCATION}:"), format!("   0: {line}")]);
-    of_resource.into_iter().chain(in_provider).chain(source).collect()
+    let in_module = diagnostic.is_in_fetched_module.then(|| "  on .terraform/modules/(file) line 0:".to_owned());
+    of_resource.into_iter().chain(in_module).chain(in_provider).chain(source).collect()
 }
 
 fn wrapped(detail: &str) -> Vec<String> {

@@ -104,3 +104,23 @@ fn an_entry_that_is_listed_already_has_the_wrong_index() {
     };
     assert!(fixes(0).contains("correct that index") && !fixes(2).contains("correct that index"));
 }
+
+#[test]
+fn a_line_of_a_downloaded_module_is_not_to_be_edited() {
+    let at = |file: &str| {
+        paste(format!("Error: Inconsistent conditional result types\n\n  on {file} line 1:\n   1: a = b\n"))
+    };
+    let names_module = |file| at(file).report().fixes("invalid-configuration").contains("`init` downloads");
+    assert!(names_module(".terraform/modules/eks/main.tf") && names_module(r".terraform\modules\eks\main.tf"));
+    assert!(!names_module("modules/eks/main.tf"));
+    assert_link_agrees(at(".terraform/modules/eks/main.tf"));
+}
+
+#[test]
+fn a_token_that_vanished_needs_its_account_first() {
+    let fixes = |address| {
+        let title = "Provider produced inconsistent result after apply";
+        error(address, title, "Root resource was present, but now absent.").report().fixes("provider-defect")
+    };
+    assert!(fixes("kubernetes_secret.a").contains("`secret` block") && !fixes("kubernetes_job.a").contains("`secret`"));
+}

@@ -36,8 +36,11 @@ pub(super) const NO_SUCH_ATTRIBUTE: Cause = Cause {
 
 pub(super) const BRANCHES: Cause = Cause {
     says: &[&["Inconsistent conditional result types", "must have the same type"]],
-    summary: "Both sides of a condition, and all items of a list or a map, must have one type. Manifests rarely do.",
-    fixes: &[Advice("encode", "Choose between strings made with `yamlencode`, and decode the result", &[])],
+    summary: "Both sides of a condition, and all items of a list or a map, must have one type.",
+    fixes: &[
+        Advice("same-shape", "Give the objects the same keys, with values of the same types", &[]),
+        Advice("encode", "For manifests, choose between strings made with `yamlencode`, and decode the result", &[]),
+    ],
     source: "hashicorp/hcl, hclsyntax/expression.go",
     examples: &[("", "Inconsistent conditional result types")],
     near_misses: &[("", "Inconsistent dependency lock file")],

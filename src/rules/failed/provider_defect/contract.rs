@@ -21,6 +21,13 @@ pub(super) const VANISHED: Cause = Cause {
         "Create what it refers to first, and give its namespace and name exactly as they are stored",
         &[],
     )],
+    refine: Some(|_, incident, finding| {
+        if incident.identity().is_kind("Secret") {
+            let title = "For a token, take the account's name from its resource, so that it is made first. Take any \
+                         `secret` block that names this one out of the account";
+            finding.retitle_fix("order-after-object", title);
+        }
+    }),
     source: CONTRACT,
     examples: &[(
         "kubernetes_secret",
