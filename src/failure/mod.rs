@@ -52,6 +52,8 @@ impl<'a> Failure<'a> {
             [terraform::read, speaker::read_chart, manifest_provider::read, admission::read, api_server::read];
         let (speaker, statement) =
             readers.into_iter().find_map(|read| read(&message)).unwrap_or((speaker::of(&message), Statement::Other));
+        let is_cut = is_cut(message.text) || statement.field_errors().iter().any(|field| field.is_cut);
+        let message = Message { text: without_values(message.text, &statement), ..message };
         Self {
             diagnostic,
             address,
@@ -60,7 +62,7 @@ impl<'a> Failure<'a> {
             concern: attribution::concern(&message, speaker, clues),
             speaker,
             object: api_server::object(&message),
-            is_cut: is_cut(message.text) || statement.field_errors().iter().any(|field| field.is_cut),
+            is_cut,
             statement,
             message,
         }
@@ -122,7 +124,8 @@ impl<'a> Message<'a> {
     /// What kubectl prints of a patch before the server's answer.
     pub fn sent_patch(&self) -> Option<Guarded> {
         let whole = &self.diagnostic.text;
-        (self.text.len() < whole.len()).then(|| self.excerpt(&whole[..whole.len() - self.text.len()]))
+        let length = whole.len() - without_patch(whole).len();
+        (length > 0).then(|| self.excerpt(&whole[..length]))
     }
 
     pub fn title(&self) -> Guarded {
@@ -172,6 +175,12 @@ fn without_patch(text: &str) -> &str {
         .find("error when applying patch:")
         .and_then(|start| pattern!(r#" for: "[^"]*": (?:error when patching "[^"]*": )?"#).find_at(text, start));
     patch.map_or(text, |found| &text[found.end()..])
+}
+
+/// The two sides of an inconsistency can be whole manifests, whose words are no part of the error.
+fn without_values<'t>(text: &'t str, statement: &Statement) -> &'t str {
+    let first_string = text.find("cty.StringVal(").filter(|_| matches!(statement, Statement::Inconsistent(_)));
+    &text[..first_string.unwrap_or(text.len())]
 }
 
 fn is_cut(text: &str) -> bool {

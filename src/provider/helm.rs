@@ -84,6 +84,8 @@ impl Adapter for Helm {
         attributes::classify(sources, |delta: &Delta| match delta.path.first_key()? {
             "metadata" => Some(Class::Effect),
             "status" if delta.kind == DeltaKind::Changed => Some(Class::From(Origin::Live)),
+            // To a chart, `false` is not the same as no value.
+            "values" if delta.path.len() > 2 && !looks_imported(sources.change) => Some(Class::From(Origin::Edit)),
             _ if is_empty(delta.before) && is_empty(delta.after) => None,
             "set" if delta.kind == DeltaKind::Reordered && is_converted_from_2(sources.change) => None,
             // An import stores none of the inputs.

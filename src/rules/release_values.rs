@@ -1,6 +1,7 @@
 //! The values that a `helm_release` passes to Helm, held against those that its release has.
 
 use super::prelude::*;
+use crate::provider::helm;
 use crate::value::{Data, embedded, pattern};
 
 const SETS: [&str; 3] = ["set", "set_list", "set_sensitive"];
@@ -45,6 +46,14 @@ impl Inputs {
         let documents = side.get("values").items().iter().filter_map(open_document).collect();
         let items = SETS.into_iter().flat_map(|argument| side.get(argument).items());
         Self { documents, items: items.filter_map(set_item).collect() }
+    }
+
+    /// The old and the new inputs of a release's update, unless an import or an unknown value hides what changes.
+    pub fn before_and_after(object: &Object) -> Option<[Self; 2]> {
+        let is_unknown = || ["values", "set"].iter().any(|key| object.desired.get(key).any(&Value::is_unknown));
+        let is_upgrade = object.family == Family::Helm && object.is_update();
+        let can_compare = is_upgrade && !helm::looks_imported(object.change) && !is_unknown();
+        can_compare.then(|| [object.stored, object.desired].map(Self::readable))
     }
 
     /// A later entry of `values` outranks an earlier one, and `set` outranks them all.
@@ -171,4 +180,16 @@ fn is_kept_as_written(text: &str) -> bool {
     is_plain
         && (["true", "false"].contains(&text)
             || !pattern!("(?i)^(?:y|n|yes|no|on|off|true|false|null)$").is_match(text))
+}
+
+/// The difference that is nearest to the value `name`.
+pub(super) fn edit_of<'o, 'a>(object: &'o Object<'a>, name: &str) -> Option<&'o Difference<'a>> {
+    let edits = || object.differences.intended().filter(|it| matches!(it.path.first_key(), Some("values" | "set")));
+    let is_its_item = |it: &Difference| object.stored.at(&it.path.prefix(2)).get("name").is(name);
+    edits().find(|it| it.path.ends_in(name) || is_its_item(it)).or_else(|| edits().next())
+}
+
+/// A text plan hides an input that stays as it is, and the release's own values still show it.
+pub(super) fn old_value<'v>(object: &Object<'v>, old: &'v Inputs, name: &str) -> &'v Value {
+    old.value_of(name).unwrap_or_else(|| object.stored.dig("metadata.values").dig(name))
 }

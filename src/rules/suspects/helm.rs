@@ -35,7 +35,10 @@ pub(super) static SUSPECTS: &[Suspect] = &[
         ..TELLING
     },
     Suspect {
-        fits: |object, change| object.family == Family::Helm && change.path.is("version") && is_downgrade(change),
+        fits: |object, change| {
+            let keeps_chart = || !object.differences.intended().any(|it| it.path.is("chart") && !is_resolved(it));
+            object.family == Family::Helm && change.path.is("version") && is_downgrade(change) && keeps_chart()
+        },
         cause: "the release was upgraded outside of Terraform, or from another branch. Applying this downgrades its \
                 chart",
         remedy: Remedy::Words(

@@ -8,7 +8,9 @@ mod shapes;
 mod table;
 
 pub(super) use ignoring::list_that_changes_length;
-pub(super) use shapes::{follows_injected_container, is_injected, is_other_form, is_setting, is_time, looks_generated};
+pub(super) use shapes::{
+    follows_injected_container, is_downgrade, is_injected, is_other_form, is_setting, is_time, looks_generated,
+};
 
 use super::{Context, advice, unknowns};
 use crate::diff::{Delta, DeltaKind, deltas};

@@ -42,7 +42,7 @@ pub(super) fn is_upgrade(change: &Delta) -> bool {
 }
 
 /// A range that holds the stored version is none.
-pub(super) fn is_downgrade(change: &Delta) -> bool {
+pub(in crate::rules) fn is_downgrade(change: &Delta) -> bool {
     let is_exact = change.after.as_str().is_some_and(|it| pattern!(r"^v?\d+\.\d+\.\d+$").is_match(it));
     is_exact && first_other_numbers(change).is_some_and(|(old, new)| old > new)
 }

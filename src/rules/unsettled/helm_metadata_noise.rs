@@ -65,8 +65,8 @@ fn mention_other_values(object: &Object, finding: &mut Finding) {
     let others = only_in_release(object, &old, &new);
     if !others.is_empty() {
         finding.detail(format!(
-            "The release also has {}. Unless a `set` or `values` that the plan hides gives that, someone set it with \
-             `helm upgrade`, and the apply takes it away.",
+            "The release also has {}, most likely from a `set` or `values` that the plan hides. If not, someone set it \
+             with `helm upgrade`, and the apply takes it away.",
             listed(others)
         ));
     }

@@ -63,9 +63,11 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
 /// Whoever imports an object means to keep it as it is, and a configuration that was written for it often lacks a part.
 fn warn_of_overwriting(object: &Object, finding: &mut Finding) {
     let is_lost = |it: &&Difference| {
+        // To the server, a file with other white space is another value.
+        let is_other_text = it.kind == DeltaKind::Respelled && object.family == Family::Manifest;
         // Server-side apply leaves alone what a manifest leaves out.
         let is_removed = it.kind == DeltaKind::Removed && object.family == Family::Typed;
-        (it.kind == DeltaKind::Changed || is_removed)
+        (it.kind == DeltaKind::Changed || is_removed || is_other_text)
             && !suspects::is_setting(object, it)
             && !typed::may_be_unset_flag(it)
     };

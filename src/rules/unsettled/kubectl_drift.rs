@@ -24,6 +24,14 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
     if is_edited && differences.is_empty() && !has_drifted_under_edit(object) {
         return Vec::new();
     }
+    // The server's refusal names the field, and is as likely the cause of this plan as its effect.
+    let is_refused = || {
+        let mut failures = context.failures_about(change.address.as_ref());
+        change.address.is_some() && failures.any(|it| !it.statement.field_errors().is_empty())
+    };
+    if differences.is_empty() && is_refused() {
+        return Vec::new();
+    }
     let paths = advice::unique(differences.iter().map(|difference| difference.path.clone()));
     let fields = if paths.is_empty() { "a configured field".into() } else { listed(&paths) };
     let has_more_items = differences.iter().any(|it| it.kind == DeltaKind::Removed && object.in_cluster.is_some());

@@ -124,3 +124,52 @@ fn what_only_the_storage_class_can_tell_is_said_to_be_unchecked() {
     };
     assert!(new_claim(UNKNOWN).contains("default storage class") && !new_claim("fast").contains("storage class"));
 }
+
+fn edited_values(old: &str, new: &str) -> Input {
+    let side = |yaml: &str| json!({ "namespace": "shop", "values": [format!("mode: a\n{yaml}\n")] });
+    plan([change("helm_release.a", "update", side(old), side(new))])
+}
+
+#[test]
+fn a_switch_that_is_newly_off_may_have_been_on_by_default() {
+    let silent = [
+        edited_values("keepCRDs: true", "keepCRDs: true\ninstallCRDs: false"),
+        edited_values("installCRDs: false", "crds: {enabled: false}"),
+        edited_values("db: {enabled: false}", "db: {enabled: false, persistence: {enabled: false}}"),
+    ];
+    let report = check(RULE, edited_values("", "installCRDs: false"), &["values[0].installCRDs"], silent);
+    assert_eq!(report.finding(RULE)["confidence"], "possible");
+}
+
+#[test]
+fn a_chart_that_is_given_a_claim_deletes_its_own() {
+    let claims =
+        |old: &str, new: &str| edited_values(&format!("persistence: {{{old}}}"), &format!("persistence: {{{new}}}"));
+    let silent = [
+        claims("existingClaim: a", "existingClaim: b"),
+        claims("enabled: false", "enabled: true, existingClaim: a"),
+        claims("enabled: true", "enabled: true, existingClaim: ''"),
+        claims("enabled: true", "enabled: true, type: pvc"),
+    ];
+    let firing = claims("enabled: true", "enabled: true, existingClaim: a");
+    let report = check(RULE, firing, &["values[0].persistence.existingClaim"], silent);
+    assert!(
+        report
+            .fixes(RULE)
+            .contains("kubectl annotate persistentvolumeclaim CLAIM helm.sh/resource-policy=keep -n shop")
+    );
+    assert!(claims("enabled: true", "enabled: true, type: sts").report().rules().contains(&RULE));
+}
+
+#[test]
+fn another_namespace_for_a_charts_objects() {
+    let silent = [edited_values("", "namespaceOverride: shop")];
+    check(RULE, edited_values("", "namespaceOverride: store"), &["values[0].namespaceOverride"], silent);
+}
+
+#[test]
+fn another_chart_with_a_lower_version_is_no_downgrade() {
+    let side = |chart: &str, version: &str| json!({ "chart": chart, "version": version, "values": ["a: 1"], "metadata": { "chart": "shop" } });
+    let report = plan([change("helm_release.a", "update", side("./old", "8.0.0"), side("./new", "0.1.0"))]).report();
+    assert!(report.rules().contains(&RULE) && !report.0.to_string().contains("downgrades"));
+}

@@ -49,3 +49,31 @@ fn an_error_on_the_parent_takes_the_place_of_the_prediction() {
     assert_eq!(report.rules(), ["immutable-field"]);
     assert!(report.finding("immutable-field")["details"].to_string().contains("spec.storageClassName"));
 }
+
+#[test]
+fn a_claim_of_a_chart_cannot_shrink() {
+    let size = |size: &str| json!({ CLAIM: { "spec": { "resources": { "requests": { "storage": size } } } } });
+    let path = ["spec.resources.requests.storage"];
+    check("immutable-field", upgrade(size("2Gi"), size("1Gi")), &path, [upgrade(size("2Gi"), size("3000Mi"))]);
+
+    let by_value = |status: &str, new: &str| {
+        let side =
+            |status, size| json!({ "status": status, "set": [{ "name": "db.persistence.size", "value": size }] });
+        plan([change("helm_release.a", "update", side(status, "2Gi"), side("deployed", new))])
+    };
+    check(
+        "immutable-field",
+        by_value("deployed", "1Gi"),
+        &path,
+        [by_value("deployed", "3Gi"), by_value("failed", "1Gi")],
+    );
+}
+
+#[test]
+fn a_stateful_set_loses_its_claim_templates() {
+    let set = |spec: Value| json!({ "statefulset.apps/apps/v1/a": { "spec": spec } });
+    let claims = || set(json!({ "replicas": 1, "volumeClaimTemplates": [{ "metadata": { "name": "a" } }] }));
+    let none = || set(json!({ "replicas": 1 }));
+    let silent = [upgrade(set(json!({ "replicas": 1, "volumeClaimTemplates": [] })), none())];
+    check("immutable-field", upgrade(claims(), none()), &["spec.volumeClaimTemplates"], silent);
+}

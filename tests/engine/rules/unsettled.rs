@@ -204,3 +204,17 @@ fn wrong_unit() {
     let report = check("wrong-unit", setting("memory", "1Gi", "512m"), &["spec.resources.limits.memory"], silent);
     assert!(report.fixes("wrong-unit").contains("\"512Mi\""));
 }
+
+#[test]
+fn an_import_takes_other_white_space_for_another_value() {
+    let imported = |live: &str| {
+        let with = |text: &str| json!({ "apiVersion": "v1", "kind": "ConfigMap", "data": { "a.yaml": text } });
+        let wanted = with("a: 1\nb: 2");
+        let sides =
+            [json!({ "manifest": null, "object": with(live) }), json!({ "manifest": wanted, "object": wanted })];
+        let [before, after] = sides;
+        plan([change("kubernetes_manifest.a", "update", before, after)]).report().finding("just-imported")["severity"]
+            .clone()
+    };
+    assert_eq!([imported("a: 1\nb: 2\n"), imported("a: 1\nb: 2")], ["warning", "info"]);
+}

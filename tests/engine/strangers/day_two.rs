@@ -239,7 +239,8 @@ fn a_switch_was_on_if_the_release_shows_it_and_its_component_was() {
         plan([change("helm_release.a", "update", before, json!({"name": "a", "set": set, "metadata": UNKNOWN}))])
     };
     let db = |enabled: bool| json!({"db": {"enabled": enabled, "persistence": {"enabled": true}}});
-    check("harmful-update", overridden(db(true)), &["set"], [overridden(db(false)), overridden(json!({}))]);
+    check("harmful-update", overridden(db(true)), &["set"], [overridden(db(false))]);
+    assert_eq!(overridden(json!({})).report().finding("harmful-update")["confidence"], "possible");
     assert_silent("harmful-update", &release(json!({}), "crds:\n  install: true\n  keep: true\n", "size: 1"));
 }
 

@@ -107,7 +107,8 @@ fn dotted_key(object: &Object, item: &Value) -> Option<Finding> {
             .is_match(it)
     })?;
     let summary = format!(
-        "Applying {RESOURCE} will fail, because each dot in {} starts a new level, also within the key at its end.",
+        "Applying {RESOURCE} will fail or lose the key, because each dot in {} starts a new level, also within the key \
+         at its end.",
         code(name.text()?)
     );
     let mut finding = Finding::about(object, Outcome::WillFail, summary);

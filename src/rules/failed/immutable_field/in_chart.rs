@@ -1,24 +1,33 @@
-//! Predicts the refusal for an object of a chart, where the plan shows what that renders.
+//! Predicts the refusal for an object of a chart, from what the plan shows of it, or from a well-known value.
 //!
 //! Source: as for the rule.
 
 use crate::rules::prelude::*;
+use crate::rules::release_values::{Inputs, edit_of, old_value};
 use crate::rules::rendered::{self, Rendered};
 use crate::schema::builtin;
+use crate::value::quantity;
+
+const SIZE: &str = "spec.resources.requests.storage";
 
 pub(super) fn predict(release: &Object) -> Vec<Finding> {
+    // After a refused upgrade the state can have its values, and the plan that takes them back succeeds.
+    if release.unfinished_release_status().is_some() {
+        return Vec::new();
+    }
     let mut findings: Vec<Finding> = Vec::new();
     for (change, object, within) in rendered::differences(release) {
-        let Some(field) = object.kind.immutable().find_map(|keys| within.within(keys)) else { continue };
-        if !is_other_value(change, &within, &field) {
-            continue;
-        }
-        let finding = explain(release, change, &object, field);
+        let frozen = object.kind.immutable().find_map(|keys| within.within(keys));
+        let finding = match frozen.filter(|field| is_other_value(change, &within, field)) {
+            Some(field) => explain(release, change, &object, field),
+            None if is_shrunk_claim(change, &object, &within) => shrunk(release, change, &object.describe(), within),
+            None => continue,
+        };
         if findings.len() < MAX_PER_RULE && findings.iter().all(|told| told.summary != finding.summary) {
             findings.push(finding);
         }
     }
-    findings
+    if findings.is_empty() { Vec::from_iter(smaller_size(release)) } else { findings }
 }
 
 /// A field that is only written or left out may be the server's default, or one that can be set once.
@@ -27,10 +36,42 @@ fn is_other_value(change: &Difference, within: &Path, field: &Path) -> bool {
     match change.kind {
         DeltaKind::Changed => !change.before.is("") && !change.after.is_not_shown(),
         DeltaKind::Added | DeltaKind::Removed => {
-            within != field && !(is_blank(change.before) && is_blank(change.after))
+            let is_never_default = field.is("spec.volumeClaimTemplates") || change.after.is("None");
+            (within != field || is_never_default) && !(is_blank(change.before) && is_blank(change.after))
         }
         _ => false,
     }
+}
+
+fn is_shrunk_claim(change: &Difference, object: &Rendered, within: &Path) -> bool {
+    object.kind.name == "PersistentVolumeClaim" && within.is(SIZE) && is_smaller(change.before, change.after)
+}
+
+fn is_smaller(old: &Value, new: &Value) -> bool {
+    old.scalar().zip(new.scalar()).is_some_and(|(old, new)| quantity::is_less(new, old))
+}
+
+/// Nearly all charts give these values the same meaning.
+fn smaller_size(release: &Object) -> Option<Finding> {
+    let [old, new] = Inputs::before_and_after(release)?;
+    let shrinks = |name: &String| {
+        let was_on = !old_value(release, &old, &name.replace(".size", ".enabled")).is("false");
+        was_on && new.value_of(name).is_some_and(|size| is_smaller(old_value(release, &old, name), size))
+    };
+    let name = new.names_ending_in(&["persistence.size", "persistentVolume.size"]).into_iter().find(shrinks)?;
+    let mut finding = shrunk(release, edit_of(release, &name)?, "its claim", Path::parse(SIZE));
+    finding.undecided(format!("That is how charts use {}. The chart was not rendered.", code(name)));
+    Some(finding)
+}
+
+fn shrunk(release: &Object, change: &Difference, claim: &str, field: Path) -> Finding {
+    let summary = format!("The server will reject the upgrade of {RESOURCE}, because {claim} cannot shrink.");
+    let mut finding = Finding::about(release, Outcome::WillFail, summary);
+    finding.cite_differences([change], "asks for less");
+    finding.unproven("That holds if the live claim has the old size, or more.");
+    finding.blame([field]);
+    finding.fix("revert", "Ask for the old size or more", []);
+    finding
 }
 
 fn explain(release: &Object, change: &Difference, object: &Rendered, field: Path) -> Finding {

@@ -2,6 +2,7 @@
 //!
 //! Source: the Kubernetes documentation of Services and network policies.
 
+mod chart;
 mod crossed;
 mod not_taken;
 mod release;
