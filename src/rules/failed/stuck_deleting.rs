@@ -138,7 +138,7 @@ const STILL_BOUND: Cause = Cause {
 
 const IN_USE: Cause = Cause {
     says: &[&["kubernetes.io/pvc-protection", "kubernetes.io/pv-protection"]],
-    when: Some(|_| true),
+    when: Some(|incident| incident.statement.field_errors().is_empty()),
     is_distinctive: true,
     summary: "Something still uses {resource}. Kubernetes keeps a claim for as long as a pod mounts it, and a \
               volume for as long as its claim exists.",
@@ -151,7 +151,10 @@ const IN_USE: Cause = Cause {
     )],
     source: "kubernetes/kubernetes, pkg/controller/volume/pvcprotection",
     examples: &[("", "Persistent volume claim a still exists with finalizers: [kubernetes.io/pvc-protection]")],
-    near_misses: &[("kubernetes_service", "a still exists with finalizers: [example.com/a]")],
+    near_misses: &[
+        ("kubernetes_service", "a still exists with finalizers: [example.com/a]"),
+        ("helm_release", "Job.batch \"a\" is invalid: spec.a: Invalid value: \"kubernetes.io/pv-protection\": no"),
+    ],
     ..Cause::NEW
 };
 
