@@ -9,7 +9,9 @@ use crate::value::Order;
 pub(super) fn join_runs(runs: Vec<Run>) -> Vec<Run> {
     let mut joined: Vec<Run> = Vec::new();
     for run in runs {
-        match joined.last_mut().filter(|earlier| !earlier.log.shows_apply() && !earlier.has_errors()) {
+        let can_go_on =
+            |earlier: &Run| !earlier.log.shows_apply() && !earlier.has_errors() && earlier.is_test == run.is_test;
+        match joined.last_mut().filter(|earlier| can_go_on(earlier)) {
             Some(earlier) if repeats_plan(earlier, &run) || applies_plan(earlier, &run) => absorb(earlier, run),
             _ => joined.push(run),
         }

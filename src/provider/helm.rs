@@ -58,8 +58,17 @@ pub(crate) fn is_converted_from_2(change: &Change) -> bool {
     change.before.get("set_wo_revision").is("1") && change.after.get("set_wo_revision").is_unset()
 }
 
+/// The names in the old and the new `chart`, if they differ.
+pub(crate) fn exchanged_charts(change: &Change) -> Option<[Guarded; 2]> {
+    let (old, new) = change.before.get("chart").text().zip(change.after.get("chart").text())?;
+    // After an import, the state has the chart's own name in place of a folder, which can have any.
+    let may_be_its_folder = !old.contains('/') && new.contains('/') && !new.contains("://");
+    let names = [old.derive(chart_name)?, new.derive(chart_name)?];
+    (!may_be_its_folder && names[0] != names[1]).then_some(names)
+}
+
 /// The name in a value of `chart`: without the folder, alias or URL before it, and without a version.
-pub(crate) fn chart_name(reference: &str) -> Option<String> {
+fn chart_name(reference: &str) -> Option<String> {
     let form = pattern!(r"(?:^|/)([A-Za-z][\w-]*?)(?:[-:]v?\d+\.[\w.+-]*|\.tgz)?/?$");
     Some(form.captures(reference)?[1].into())
 }

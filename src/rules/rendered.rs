@@ -9,17 +9,19 @@ use crate::value::pattern;
 /// What a key of `manifest` tells of a built-in object.
 pub(super) struct Rendered<'k> {
     pub kind: &'static Kind,
+    /// `None` if the chart leaves it to the release.
+    pub namespace: Option<&'k str>,
     pub name: &'k str,
 }
 
 impl<'k> Rendered<'k> {
     /// A key is `NAMESPACE/KIND.GROUP/GROUP/VERSION/NAME`, without the parts that the object lacks.
     pub fn of_key(key: &'k str) -> Option<Self> {
-        let form = pattern!(r"^(?:[a-z\d-]+/)?([a-z\d]+)(?:/v1|\.([^/]+)/[^/]+/v\w+)/(.+)$");
+        let form = pattern!(r"^(?:([a-z\d-]+)/)?([a-z\d]+)(?:/v1|\.([^/]+)/[^/]+/v\w+)/(.+)$");
         let parts = form.captures(key)?;
-        let is_builtin = parts.get(2).is_none_or(|group| builtin::is_builtin_group(group.as_str()));
-        let kind = builtin::named_in_any_case(&parts[1]).filter(|_| is_builtin)?;
-        Some(Self { kind, name: parts.get(3)?.as_str() })
+        let is_builtin = parts.get(3).is_none_or(|group| builtin::is_builtin_group(group.as_str()));
+        let kind = builtin::named_in_any_case(&parts[2]).filter(|_| is_builtin)?;
+        Some(Self { kind, namespace: parts.get(1).map(|it| it.as_str()), name: parts.get(4)?.as_str() })
     }
 
     /// Such as "the Service `shop`".

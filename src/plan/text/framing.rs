@@ -15,9 +15,12 @@ pub(in crate::plan) enum Framing {
     ApplyComplete,
     /// whyplan's own line between two runs, in a link.
     NextRun,
-    /// A line of `terraform test` on a file or on one of its runs.
+    /// A line of `terraform test` on a file or on one of its runs, which stands above their errors.
     TestStep,
-    TestsEnded,
+    TestTeardown,
+    TestsEnded {
+        has_failed: bool,
+    },
     /// It only parts one section from the next.
     Divider,
 }
@@ -47,10 +50,10 @@ impl Framing {
     pub fn of(line: &str) -> Option<Self> {
         if line.contains("... ") && pattern!(r#"^(?:run "[^"]*"|\S+test\.(?:hcl|json))\.\.\. [a-z ]+$"#).is_match(line)
         {
-            return Some(Self::TestStep);
+            return Some(if line.ends_with("tearing down") { Self::TestTeardown } else { Self::TestStep });
         }
         if line.contains(" passed, ") && pattern!(r"^(?:Success|Failure)! \d+ passed, ").is_match(line) {
-            return Some(Self::TestsEnded);
+            return Some(Self::TestsEnded { has_failed: line.starts_with("Failure") });
         }
         let sentence = line.strip_prefix("Terraform ").or_else(|| line.strip_prefix("OpenTofu ")).unwrap_or(line);
         SENTENCES.iter().find(|(start, _)| sentence.starts_with(start)).map(|(_, framing)| *framing)

@@ -5,7 +5,7 @@
 use super::shapes::*;
 use super::table::{COMMON, TELLING};
 use super::{Remedy, Suspect};
-use crate::provider::Family;
+use crate::provider::{Family, helm};
 
 pub(super) const LOGIN: [&str; 2] = ["repository_password", "repository_username"];
 
@@ -36,7 +36,7 @@ pub(super) static SUSPECTS: &[Suspect] = &[
     },
     Suspect {
         fits: |object, change| {
-            let keeps_chart = || !object.differences.intended().any(|it| it.path.is("chart") && !is_resolved(it));
+            let keeps_chart = || helm::exchanged_charts(object.change).is_none();
             object.family == Family::Helm && change.path.is("version") && is_downgrade(change) && keeps_chart()
         },
         cause: "the release was upgraded outside of Terraform, or from another branch. Applying this downgrades its \

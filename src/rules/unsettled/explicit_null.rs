@@ -96,7 +96,7 @@ fn find(object: &Object) -> Vec<Null> {
     let is_whole_map = |path: &Path| path.is("metadata.annotations") || path.is("metadata.labels");
     let list = object.list_argument("computed_fields");
     let is_computed = |path: &Path| list.computes(path).unwrap_or(ListArgument::Unset.computes(path) == Some(true));
-    let is_edited = object.differences.in_body().next().is_some();
+    let is_edited = !object.differences.all.is_empty() || object.desired.is_absent();
     let is_its_doing =
         |null: &Null| !is_computed(&null.path) || is_whole_map(&null.path) && (null.is_shown || !is_edited);
     nulls.into_iter().filter(is_its_doing).take(MAX_NULLS).collect()

@@ -34,7 +34,7 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
     let outcome = match is_same_cluster {
         Some(_) => outcome,
         // Two clusters would rather get the same patch.
-        None if is_patch && !object.desired.same(other.desired) => Outcome::NeedsAttention,
+        None if is_patch && !has_same_values(object, other) => Outcome::NeedsAttention,
         // A configuration for two clusters looks the same, so without their providers this is only a hint.
         None => Outcome::Fine,
     };
@@ -55,4 +55,10 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         finding.fix("rename", "Give one of them another name, or join the two", []);
     }
     vec![finding]
+}
+
+/// Leaves out what is not known until apply, such as the `id`.
+fn has_same_values(one: &Object, other: &Object) -> bool {
+    let mut known = one.desired.entries().iter().filter(|(_, value)| value.is_fully_known());
+    known.all(|(key, value)| other.desired.get(key).same(value))
 }

@@ -107,7 +107,7 @@ fn a_release_gets_another_chart() {
         release("redis", "https://example.com/redis-1.2.3.tgz", "https://example.com/redis-1.3.0-rc.1.tgz"),
         release("redis", "./charts/redis/", "redis"),
         release("shop", "./chart", "./helm"),
-        release("shop", "shop", "./chart"),
+        release("shop", "shop", "modules/shop/chart"),
     ];
     check(RULE, release("redis", "redis", "valkey"), &["chart"], silent);
 }
@@ -135,6 +135,7 @@ fn a_switch_that_is_newly_off_may_have_been_on_by_default() {
     let silent = [
         edited_values("keepCRDs: true", "keepCRDs: true\ninstallCRDs: false"),
         edited_values("installCRDs: false", "crds: {enabled: false}"),
+        edited_values("", "db: {enabled: true, persistence: {enabled: false}}"),
         edited_values("db: {enabled: false}", "db: {enabled: false, persistence: {enabled: false}}"),
     ];
     let report = check(RULE, edited_values("", "installCRDs: false"), &["values[0].installCRDs"], silent);
@@ -150,6 +151,7 @@ fn a_chart_that_is_given_a_claim_deletes_its_own() {
         claims("enabled: false", "enabled: true, existingClaim: a"),
         claims("enabled: true", "enabled: true, existingClaim: ''"),
         claims("enabled: true", "enabled: true, type: pvc"),
+        claims("size: 1Gi", "enabled: true, existingClaim: a"),
     ];
     let firing = claims("enabled: true", "enabled: true, existingClaim: a");
     let report = check(RULE, firing, &["values[0].persistence.existingClaim"], silent);
@@ -172,4 +174,14 @@ fn another_chart_with_a_lower_version_is_no_downgrade() {
     let side = |chart: &str, version: &str| json!({ "chart": chart, "version": version, "values": ["a: 1"], "metadata": { "chart": "shop" } });
     let report = plan([change("helm_release.a", "update", side("./old", "8.0.0"), side("./new", "0.1.0"))]).report();
     assert!(report.rules().contains(&RULE) && !report.0.to_string().contains("downgrades"));
+    let moved = plan([change("helm_release.a", "update", side("a/shop", "8.0.0"), side("oci://b/shop", "0.1.0"))]);
+    assert!(moved.report().0.to_string().contains("downgrades"));
+}
+
+#[test]
+fn another_chart_hides_no_switch() {
+    let side =
+        |chart: &str, is_on: bool| json!({ "chart": chart, "values": [format!("a: 1\ninstallCRDs: {is_on}\n")] });
+    let report = plan([change("helm_release.a", "update", side("./a", true), side("./b", false))]).report();
+    assert_eq!(report.rules().iter().filter(|rule| **rule == RULE).count(), 2);
 }

@@ -14,7 +14,8 @@ fn create(address: &str, after: Value) -> Value {
 fn labels(address: &str, labels: Value) -> Value {
     let metadata = json!([{ "name": "a", "namespace": "b" }]);
     let patch = json!({
-        "api_version": "v1", "kind": "ConfigMap", "metadata": metadata, "field_manager": "Terraform", "labels": labels
+        "api_version": "v1", "kind": "ConfigMap", "metadata": metadata, "field_manager": "Terraform", "labels": labels,
+        "id": UNKNOWN
     });
     create(address, patch)
 }

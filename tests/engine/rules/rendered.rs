@@ -37,24 +37,32 @@ fn an_immutable_field_of_an_object_changes() {
         edit("deployment.example.com/example.com/v1/a", selector(json!({ "a": "1" })), selector(json!({ "a": "2" }))),
     ];
     let firing = edit("shop/deployment.apps/apps/v1/a", selector(json!({ "a": "1" })), selector(json!({ "b": "2" })));
-    check("immutable-field", firing, &["spec.selector"], silent);
+    check("immutable-field", firing, &[r#"manifest["shop/deployment.apps/apps/v1/a"].spec.selector"#], silent);
 }
 
 #[test]
-fn an_error_on_the_parent_takes_the_place_of_the_prediction() {
+fn an_error_takes_the_place_of_the_prediction_for_its_own_object_alone() {
     let class = |name: &str| json!({ CLAIM: { "spec": { "storageClassName": name } } });
-    let failure = "Error: PersistentVolumeClaim \"data\" is invalid: spec: Forbidden: spec is immutable after creation\n\n  \
-                   with helm_release.a,\n";
-    let report = paste(format!("{}\n{failure}", upgrade(class("a"), class("b")).paste)).report();
-    assert_eq!(report.rules(), ["immutable-field"]);
-    assert!(report.finding("immutable-field")["details"].to_string().contains("spec.storageClassName"));
+    let count = |refused: &str| {
+        let refusal = "is invalid: spec: Forbidden: spec is immutable after creation";
+        let failure = format!("Error: PersistentVolumeClaim \"{refused}\" {refusal}\n\n  with helm_release.a,\n");
+        let report = paste(format!("{}\n{failure}", upgrade(class("a"), class("b")).paste)).report();
+        report.rules().iter().filter(|rule| **rule == "immutable-field").count()
+    };
+    assert_eq!([count("data"), count("logs")], [1, 2]);
+}
+
+#[test]
+fn a_claim_is_kept_in_its_own_namespace_and_lost_by_a_move() {
+    let at = |namespace: &str| json!({ format!("{namespace}/{CLAIM}"): { "kind": "PersistentVolumeClaim" } });
+    assert!(upgrade(at("logs"), at("shop")).report().fixes("harmful-update").contains("resource-policy=keep -n logs"));
 }
 
 #[test]
 fn a_claim_of_a_chart_cannot_shrink() {
     let size = |size: &str| json!({ CLAIM: { "spec": { "resources": { "requests": { "storage": size } } } } });
-    let path = ["spec.resources.requests.storage"];
-    check("immutable-field", upgrade(size("2Gi"), size("1Gi")), &path, [upgrade(size("2Gi"), size("3000Mi"))]);
+    let path = format!(r#"manifest["{CLAIM}"].spec.resources.requests.storage"#);
+    check("immutable-field", upgrade(size("2Gi"), size("1Gi")), &[&path], [upgrade(size("2Gi"), size("3000Mi"))]);
 
     let by_value = |status: &str, new: &str| {
         let side =
@@ -64,7 +72,7 @@ fn a_claim_of_a_chart_cannot_shrink() {
     check(
         "immutable-field",
         by_value("deployed", "1Gi"),
-        &path,
+        &["set[0].value"],
         [by_value("deployed", "3Gi"), by_value("failed", "1Gi")],
     );
 }
@@ -75,5 +83,10 @@ fn a_stateful_set_loses_its_claim_templates() {
     let claims = || set(json!({ "replicas": 1, "volumeClaimTemplates": [{ "metadata": { "name": "a" } }] }));
     let none = || set(json!({ "replicas": 1 }));
     let silent = [upgrade(set(json!({ "replicas": 1, "volumeClaimTemplates": [] })), none())];
-    check("immutable-field", upgrade(claims(), none()), &["spec.volumeClaimTemplates"], silent);
+    check(
+        "immutable-field",
+        upgrade(claims(), none()),
+        &[r#"manifest["statefulset.apps/apps/v1/a"].spec.volumeClaimTemplates"#],
+        silent,
+    );
 }

@@ -218,3 +218,12 @@ fn an_import_takes_other_white_space_for_another_value() {
     };
     assert_eq!([imported("a: 1\nb: 2\n"), imported("a: 1\nb: 2")], ["warning", "info"]);
 }
+
+#[test]
+fn unknown_labels_are_a_null_only_if_the_manifest_is_seen_to_be_unchanged() {
+    let update = |rest: &str| {
+        let body = format!("\n~ object = {{\n~ metadata = {{\n+ labels = (known after apply)\n}}\n}}{rest}");
+        paste(text_plan("~", "kubernetes_manifest.a", &body))
+    };
+    check("explicit-null", update("\n# (1 unchanged attribute hidden)"), &["metadata.labels"], [update("")]);
+}

@@ -201,4 +201,5 @@ fn a_test_is_not_told_to_import() {
         assert_link_agrees(paste(text));
     }
     assert!(imports(&format!("a.tftest.hcl... pass\n\nSuccess! 1 passed, 0 failed.\n\n{failure}")));
+    assert!(imports(&format!("{failure}a.tftest.hcl... in progress\n\nSuccess! 1 passed, 0 failed.\n")));
 }

@@ -78,7 +78,7 @@ fn only_forgotten(context: &Context, object: &Object) -> Option<Finding> {
 
 fn made_by_kubernetes(object: &Object) -> Option<Finding> {
     let (id, title) = match (object.identity.kind.as_deref()?, object.identity.name.as_deref()?) {
-        _ if object.on_existing() != OnExisting::Fails => return None,
+        (kind, _) if !object.identity.is_kind(kind) || object.on_existing() != OnExisting::Fails => return None,
         ("ServiceAccount", "default") => ("adopt", worded::ADOPT_ACCOUNT),
         ("Namespace", "default" | "kube-system" | "kube-public") => ("leave-out", worded::USE_NAMESPACE),
         _ => return None,

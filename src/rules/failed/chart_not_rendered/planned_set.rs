@@ -41,7 +41,11 @@ fn altered_list(object: &Object, item: &Value) -> Option<Finding> {
     finding.cite_value(&Path::parse("set_list.value"), list, "read as `--set` syntax");
     finding.unproven(BY_SYNTAX);
     finding.blame([Path::parse("set_list")]);
-    finding.fix("use-values", USE_VALUES, []);
+    if list.any(&Value::holds_secret) {
+        finding.fix("escape", r"Write `\\,` for each comma. A secret belongs in `set_sensitive`", []);
+    } else {
+        finding.fix("use-values", USE_VALUES, []);
+    }
     Some(finding)
 }
 

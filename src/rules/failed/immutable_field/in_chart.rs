@@ -8,26 +8,34 @@ use crate::rules::rendered::{self, Rendered};
 use crate::schema::builtin;
 use crate::value::quantity;
 
-const SIZE: &str = "spec.resources.requests.storage";
-
-pub(super) fn predict(release: &Object) -> Vec<Finding> {
+pub(super) fn predict(context: &Context, release: &Object) -> Vec<Finding> {
     // After a refused upgrade the state can have its values, and the plan that takes them back succeeds.
     if release.unfinished_release_status().is_some() {
         return Vec::new();
     }
+    let errors = || context.failures_about(release.change.address.as_ref()).filter(|it| it.is_error());
+    if rendered::differences(release).next().is_none() {
+        return Vec::from_iter(smaller_size(release).filter(|_| errors().next().is_none()));
+    }
+    let has_error = |object: &Rendered| {
+        errors().any(|it| it.object.is_kind(object.kind.name) && it.object.name.as_deref() == Some(object.name))
+    };
     let mut findings: Vec<Finding> = Vec::new();
     for (change, object, within) in rendered::differences(release) {
         let frozen = object.kind.immutable().find_map(|keys| within.within(keys));
         let finding = match frozen.filter(|field| is_other_value(change, &within, field)) {
-            Some(field) => explain(release, change, &object, field),
-            None if is_shrunk_claim(change, &object, &within) => shrunk(release, change, &object.describe(), within),
+            Some(field) => explain(release, change, &object, &field),
+            None if is_shrunk_claim(change, &object, &within) => shrunk(release, change, &object.describe()),
             None => continue,
         };
-        if findings.len() < MAX_PER_RULE && findings.iter().all(|told| told.summary != finding.summary) {
+        if findings.len() < MAX_PER_RULE
+            && findings.iter().all(|it| it.summary != finding.summary)
+            && !has_error(&object)
+        {
             findings.push(finding);
         }
     }
-    if findings.is_empty() { Vec::from_iter(smaller_size(release)) } else { findings }
+    findings
 }
 
 /// A field that is only written or left out may be the server's default, or one that can be set once.
@@ -44,7 +52,9 @@ fn is_other_value(change: &Difference, within: &Path, field: &Path) -> bool {
 }
 
 fn is_shrunk_claim(change: &Difference, object: &Rendered, within: &Path) -> bool {
-    object.kind.name == "PersistentVolumeClaim" && within.is(SIZE) && is_smaller(change.before, change.after)
+    object.kind.name == "PersistentVolumeClaim"
+        && within.is("spec.resources.requests.storage")
+        && is_smaller(change.before, change.after)
 }
 
 fn is_smaller(old: &Value, new: &Value) -> bool {
@@ -55,35 +65,37 @@ fn is_smaller(old: &Value, new: &Value) -> bool {
 fn smaller_size(release: &Object) -> Option<Finding> {
     let [old, new] = Inputs::before_and_after(release)?;
     let shrinks = |name: &String| {
-        let was_on = !old_value(release, &old, &name.replace(".size", ".enabled")).is("false");
-        was_on && new.value_of(name).is_some_and(|size| is_smaller(old_value(release, &old, name), size))
+        let beside = |key: &str| old_value(release, &old, &name.replace(".size", key));
+        let has_own_claim =
+            !beside(".enabled").is("false") && beside(".existingClaim").as_str().is_none_or(str::is_empty);
+        has_own_claim && new.value_of(name).is_some_and(|size| is_smaller(old_value(release, &old, name), size))
     };
     let name = new.names_ending_in(&["persistence.size", "persistentVolume.size"]).into_iter().find(shrinks)?;
-    let mut finding = shrunk(release, edit_of(release, &name)?, "its claim", Path::parse(SIZE));
+    let mut finding = shrunk(release, edit_of(release, &name)?, "its claim");
     finding.undecided(format!("That is how charts use {}. The chart was not rendered.", code(name)));
     Some(finding)
 }
 
-fn shrunk(release: &Object, change: &Difference, claim: &str, field: Path) -> Finding {
+fn shrunk(release: &Object, change: &Difference, claim: &str) -> Finding {
     let summary = format!("The server will reject the upgrade of {RESOURCE}, because {claim} cannot shrink.");
     let mut finding = Finding::about(release, Outcome::WillFail, summary);
     finding.cite_differences([change], "asks for less");
     finding.unproven("That holds if the live claim has the old size, or more.");
-    finding.blame([field]);
+    finding.blame([change.path.clone()]);
     finding.fix("revert", "Ask for the old size or more", []);
     finding
 }
 
-fn explain(release: &Object, change: &Difference, object: &Rendered, field: Path) -> Finding {
+fn explain(release: &Object, change: &Difference, object: &Rendered, field: &Path) -> Finding {
     let summary = format!(
         "The server will reject the upgrade of {RESOURCE}, because {} of {} cannot be changed.",
-        code(&field),
+        code(field),
         object.describe()
     );
     let mut finding = Finding::about(release, Outcome::WillFail, summary);
     finding.cite_differences([change], "changes an immutable field");
     finding.unproven("That holds if the live object is as the last revision left it.");
-    finding.blame([field]);
+    finding.blame([change.path.prefix(2).join(field)]);
     finding.fix("revert", "Find the value or the chart's release that changes it, and keep the old one", []);
     finding.fix("new-object", "If it must change, the object has to be made anew. Read the chart's upgrade notes", []);
     finding

@@ -30,7 +30,7 @@ pub(crate) const RULE: Rule = Rule {
 
 fn predict(context: &Context, object: &Object) -> Vec<Finding> {
     if object.family == Family::Helm {
-        return in_chart::predict(object);
+        return in_chart::predict(context, object);
     }
     frozen::changed(object).iter().take(MAX_PER_RULE).map(|field| explain(context, object, field)).collect()
 }

@@ -14,20 +14,41 @@ const GIVEN_CLAIMS: [&str; 2] = ["persistence.existingClaim", "persistentVolume.
 const NAME_OVERRIDES: [&str; 3] = ["fullnameOverride", "nameOverride", "namespaceOverride"];
 
 pub(super) fn check(object: &Object) -> Vec<Finding> {
-    // What the plan shows of the chart itself beats any guess from its inputs.
-    let shown = chart::check(object);
-    let Some([old, new]) = Inputs::before_and_after(object).filter(|_| shown.is_empty()) else { return shown };
-    if rendered::differences(object).next().is_some() {
-        return Vec::from_iter(renamed_by_chart(object, &old, &new));
+    let mut findings = chart::dropped_objects(object);
+    if !findings.is_empty() {
+        return findings;
     }
-    let checks = [dropped_crds, dropped_claim, claim_given_instead, other_kind_of_storage, renamed_by_chart];
-    checks.into_iter().filter_map(|find| find(object, &old, &new)).collect()
+    if let Some([old, new]) = Inputs::before_and_after(object) {
+        // What the plan shows of the chart's objects beats a guess that some of them go.
+        if rendered::differences(object).next().is_none() {
+            let guesses = [dropped_crds, dropped_claim, claim_given_instead, other_kind_of_storage];
+            findings.extend(guesses.into_iter().filter_map(|find| find(object, &old, &new)));
+        }
+        findings.extend(renamed_by_chart(object, &old, &new));
+    }
+    findings.extend(chart::other_chart(object));
+    findings
+}
+
+/// Whether a value that the old inputs lack was really not set.
+fn shows_old_inputs(object: &Object) -> bool {
+    Inputs::shown(object.stored).is_some()
+}
+
+/// `a.enabled` and `a.b.enabled` for `a.b.c`.
+fn switches_above(name: &str) -> impl Iterator<Item = String> {
+    name.match_indices('.').map(|(end, _)| format!("{}.enabled", &name[..end]))
 }
 
 /// Whether no component that holds the value was turned off.
 fn was_in_use(object: &Object, old: &Inputs, name: &str) -> bool {
-    let mut components = name.match_indices('.').map(|(end, _)| &name[..end]);
-    !components.any(|it| old_value(object, old, &format!("{it}.enabled")).is("false"))
+    !switches_above(name).any(|switch| old_value(object, old, &switch).is("false"))
+}
+
+/// Whether this edit turns on a component that holds the value, which so has made nothing yet.
+fn is_taken_into_use(object: &Object, old: &Inputs, new: &Inputs, name: &str) -> bool {
+    let is_on_now = |switch: &str| new.value_of(switch).is_some_and(|value| value.is("true"));
+    switches_above(name).any(|switch| is_on_now(&switch) && !old_value(object, old, &switch).is("true"))
 }
 
 /// Whether a value that the new inputs lack is really taken away from the release.
@@ -53,14 +74,18 @@ impl Switch {
     fn turned_off(object: &Object, old: &Inputs, new: &Inputs, endings: &[&str]) -> Option<Self> {
         // A chart's upgrade can give the switch another name.
         let has_successor = new.names_ending_in(endings).iter().any(|name| old.value_of(name).is_none());
-        let had_predecessor = !old.names_ending_in(endings).is_empty();
+        let was_left_to_chart = old.names_ending_in(endings).is_empty() && shows_old_inputs(object);
         let drops_omissions = drops_omissions(object);
         let names = [old, new].into_iter().flat_map(|inputs| inputs.names_ending_in(endings));
         names.filter(|name| was_in_use(object, old, name)).find_map(|name| {
             let was = old_value(object, old, &name);
             let turn = match new.value_of(&name).map(|now| now.is("false")) {
                 Some(true) if was.is("true") => Turn::Off,
-                Some(true) if was.text().is_none() && !was.sensitive && !had_predecessor => Turn::FromDefault,
+                Some(true)
+                    if was.text().is_none() && was_left_to_chart && !is_taken_into_use(object, old, new, &name) =>
+                {
+                    Turn::FromDefault
+                }
                 None if was.is("true") && drops_omissions && !has_successor => Turn::ToDefault,
                 _ => return None,
             };
@@ -97,7 +122,7 @@ fn dropped_crds(object: &Object, old: &Inputs, new: &Inputs) -> Option<Finding> 
     let effect = format!("Helm deletes the CRDs of {RESOURCE}, and with them every object of those kinds");
     let mut finding = Switch::turned_off(object, old, new, &CRD_SWITCHES)?.warn(object, &effect)?;
     finding.unproven("They stay if another value turns them on, or if they have `helm.sh/resource-policy: keep`.");
-    let annotate = chart::annotate_to_keep(object, "CustomResourceDefinition", "CRD");
+    let annotate = chart::annotate_to_keep("CustomResourceDefinition", "CRD", None);
     finding.fix("keep-crds", "Before you apply, annotate each of them in the cluster", [annotate]);
     Some(finding)
 }
@@ -115,10 +140,11 @@ fn dropped_claim(object: &Object, old: &Inputs, new: &Inputs) -> Option<Finding>
 
 fn offer_to_keep_claim(object: &Object, finding: &mut Finding) {
     let title = "Before you apply, annotate the claim in the cluster. To add that through the values comes too late";
-    finding.fix("keep-claim", title, [chart::annotate_to_keep(object, "PersistentVolumeClaim", "CLAIM")]);
+    let annotate = chart::annotate_to_keep("PersistentVolumeClaim", "CLAIM", object.identity.namespace.to_write());
+    finding.fix("keep-claim", title, [annotate]);
 }
 
-/// The name of a value under `persistence` that is now text, and was not that before, with its old value.
+/// The name of a value that is new where the chart may have made a claim, with what it was before.
 fn new_in_persistence<'v>(
     object: &Object<'v>,
     old: &'v Inputs,
@@ -127,7 +153,8 @@ fn new_in_persistence<'v>(
 ) -> Option<(String, &'v Value)> {
     new.names_ending_in(endings).into_iter().find_map(|name| {
         let (was, now) = (old_value(object, old, &name), new.value_of(&name)?.text()?);
-        (!now.is_empty() && !was.is(&now) && was_in_use(object, old, &name)).then_some((name, was))
+        let had_claim = was_in_use(object, old, &name) && !is_taken_into_use(object, old, new, &name);
+        (!now.is_empty() && !was.is(&now) && had_claim && shows_old_inputs(object)).then_some((name, was))
     })
 }
 
