@@ -1,6 +1,6 @@
 //! What rules may ask about one run as a whole.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::blocks::BlockIndex;
@@ -74,6 +74,7 @@ pub(crate) struct Context<'a> {
     arrivals: HashSet<usize>,
     /// For each change whose object another one manages too, the index of that one.
     sharers: HashMap<usize, usize>,
+    keepers: OnceCell<shared::Keepers>,
     pub(super) renamed_modules: Vec<renamed_modules::RenamedModule>,
     /// By the index of the object.
     recurrences: HashMap<usize, Recurrence>,
@@ -102,6 +103,7 @@ impl<'a> Context<'a> {
             successors: HashMap::new(),
             arrivals: HashSet::new(),
             sharers: HashMap::new(),
+            keepers: OnceCell::new(),
             renamed_modules: Vec::new(),
             recurrences: HashMap::new(),
             gone: deleted.filter_map(|drift| Some((drift.address.as_ref()?, drift))).collect(),
@@ -197,6 +199,11 @@ impl<'a> Context<'a> {
     /// Another resource of the plan that manages the same object.
     pub(super) fn sharer_of(&self, object: &Object) -> Option<&Object<'a>> {
         self.sharers.get(&object.index).map(|&index| &self.objects[index])
+    }
+
+    /// The same in any module, which may serve another cluster.
+    pub(super) fn namesake_of(&self, object: &Object) -> Option<&Object<'a>> {
+        Some(&self.objects[self.keepers.get_or_init(|| shared::Keepers::of(self)).beside(object)?])
     }
 
     /// The changes of this run and of those beside it. Without its key, a second instance reads as another run.

@@ -65,6 +65,31 @@ pub(super) fn pair_up(context: &Context) -> HashMap<usize, usize> {
     pairs
 }
 
+/// The creates and updates of whole objects, by its kind, namespace and name, whatever their modules are.
+pub(super) struct Keepers(HashMap<ObjectKey, Vec<usize>>);
+
+impl Keepers {
+    pub fn of(context: &Context) -> Self {
+        let mut found = HashMap::<_, Vec<_>>::new();
+        let keeps = |it: &&Object| matches!(it.change.action, Action::Create | Action::Update);
+        for object in context.objects.iter().filter(keeps) {
+            Self::key(object).into_iter().for_each(|key| found.entry(key).or_default().push(object.index));
+        }
+        Self(found)
+    }
+
+    fn key(object: &Object) -> Option<ObjectKey> {
+        let address = object.change.address.as_ref().filter(|it| typed::patched_part(&it.resource_type).is_none())?;
+        let key = ObjectKey::of(address, &object.named_identity(), |_| None).filter(|_| !may_share(object))?;
+        Some(ObjectKey { module: String::new(), ..key })
+    }
+
+    /// The index of one that is not `object` itself.
+    pub fn beside(&self, object: &Object) -> Option<usize> {
+        self.0.get(&Self::key(object)?)?.iter().copied().find(|index| *index != object.index)
+    }
+}
+
 /// A token request stores nothing, and a `kubectl_manifest` can own only a part, or go to a namespace that is unknown.
 fn may_share(object: &Object) -> bool {
     let owns_part = || ["server_side_apply", "apply_only"].iter().any(|name| object.is_on(name) == Some(true));

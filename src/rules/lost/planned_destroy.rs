@@ -44,7 +44,16 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         finding.fix("earlier-release", title, []);
     }
     context.offer_to_keep(&mut finding, object);
-    if let Some(patch) = moves::patch_of(context, object) {
+    // An import has a finding of its own.
+    let namesake = context.namesake_of(object).filter(|it| object.change.deposed.is_none() && !it.change.importing);
+    if let Some(other) = namesake {
+        finding.detail(format!(
+            "{} has the same kind, namespace and name. Unless it is in another cluster, this deletes its object too.",
+            code(other.address())
+        ));
+        finding.cite_action(other, "the same object");
+        finding.put_fix_first("forget");
+    } else if let Some(patch) = moves::patch_of(context, object) {
         finding.detail(format!(
             "{} cannot take its place. It only changes an object that exists, and this one is deleted.",
             code(patch.address())

@@ -35,7 +35,7 @@ pub(super) fn explain<'a>(context: &Context<'a>, object: &Object<'a>, paths: &[P
         explain_shifted_modules(object, other, finding);
         return Shift::Shown;
     }
-    if !may_have_shifted(object, &siblings, paths) {
+    if !may_have_shifted(context, object, &siblings, paths) {
         return Shift::NoSign;
     }
     finding.detail(
@@ -58,11 +58,12 @@ pub(super) fn heir_of<'c, 'a>(context: &'c Context<'a>, object: &Object) -> Opti
     name.as_ref().and_then(|_| find::siblings(context, object).into_iter().find(takes_name))
 }
 
-fn may_have_shifted(object: &Object, siblings: &[&Object], paths: &[Path]) -> bool {
+fn may_have_shifted(context: &Context, object: &Object, siblings: &[&Object], paths: &[Path]) -> bool {
     let address = object.address().text;
     let is_shortened = siblings.iter().any(|it| it.change.action == Action::Delete);
     // Modules turn a resource on and off with a `count` of one.
-    let is_switch = address.ends_with(".this[0]");
+    let is_alone = context.run.has_whole_plan && context.instances(&object.address().block()).nth(1).is_none();
+    let is_switch = address.ends_with(".this[0]") || address.ends_with("[0]") && is_alone;
     pattern!(r#"\["?\d+"?\]$"#).is_match(&address) && (is_shortened || !is_switch && paths.iter().any(find::is_name))
 }
 

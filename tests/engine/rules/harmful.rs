@@ -185,3 +185,43 @@ fn another_chart_hides_no_switch() {
     let report = plan([change("helm_release.a", "update", side("./a", true), side("./b", false))]).report();
     assert_eq!(report.rules().iter().filter(|rule| **rule == RULE).count(), 2);
 }
+
+#[test]
+fn a_load_balancer_without_ranges_lets_all_in() {
+    let ranges = |old: Value, new: Value| {
+        let side = |ranges: Value| json!({ "load_balancer_source_ranges": ranges });
+        typed("kubernetes_service_v1", side(old), side(new))
+    };
+    let silent = [
+        ranges(json!(["10.0.0.0/8", "192.0.2.0/24"]), json!(["10.0.0.0/8"])),
+        ranges(json!(["0.0.0.0/0"]), json!([])),
+        ranges(json!(["10.0.0.0/8"]), json!(UNKNOWN)),
+    ];
+    check(RULE, ranges(json!(["10.0.0.0/8"]), json!([])), &["spec.load_balancer_source_ranges[0]"], silent);
+}
+
+#[test]
+fn a_port_that_moves_gets_its_neighbours_node_port() {
+    let ports = |pairs: &[(u16, u16)]| {
+        let block =
+            |(port, node): &(u16, u16)| json!({ "port": port, "target_port": port.to_string(), "node_port": node });
+        json!({ "port": Vec::from_iter(pairs.iter().map(block)) })
+    };
+    let service = |old: &[(u16, u16)], new: &[(u16, u16)]| typed("kubernetes_service_v1", ports(old), ports(new));
+    let old = [(80, 30080), (443, 30443)];
+    assert!(service(&old, &[(443, 30080)]).report().finding(RULE)["summary"].to_string().contains("its node port"));
+    assert_silent(RULE, &service(&old, &[(443, 30443)]));
+    assert_silent(RULE, &service(&[(80, 0), (443, 0)], &[(443, 0)]));
+}
+
+#[test]
+fn a_selector_that_follows_its_labels_needs_pods_that_do() {
+    let service = |own_label: &str, selected: &str| {
+        let side = |own: &str, selected: &str| json!({ "metadata": [{ "name": "a", "labels": { "v": own } }], "spec": [{ "selector": { "v": selected } }] });
+        change("kubernetes_service_v1.a", "update", side("1", "1"), side(own_label, selected))
+    };
+    let pods = |label: &str| json!({ "spec": [{ "template": [{ "metadata": [{ "labels": { "v": label } }] }] }] });
+    let workload = change("kubernetes_deployment_v1.a", "update", pods("1"), pods("2"));
+    let silent = [plan([service("1", "2")]), plan([service("2", "2"), workload])];
+    check(RULE, plan([service("2", "2")]), &["spec.selector.v"], silent);
+}

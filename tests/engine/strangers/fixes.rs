@@ -124,3 +124,25 @@ fn a_token_that_vanished_needs_its_account_first() {
     };
     assert!(fixes("kubernetes_secret.a").contains("`secret` block") && !fixes("kubernetes_job.a").contains("`secret`"));
 }
+
+#[test]
+fn only_a_namespace_that_was_unset_is_blamed_on_provider_2_25() {
+    let fixes = |old: &str| {
+        let blocks = "\n~ spec {\n~ template {\n~ metadata {";
+        let body = format!("{blocks}\n~ namespace = \"{old}\" -> \"a\" # forces replacement\n}}\n}}\n}}");
+        paste(text_plan("-/+", "kubernetes_job_v1.a", &body)).report().fixes("forced-attribute")
+    };
+    assert!(fixes("").contains("2.25.0") && !fixes("default").contains("2.25.0"));
+}
+
+#[test]
+fn a_node_port_that_the_plan_adds_is_no_change_of_type() {
+    let summary = |line: &str| {
+        let planned = text_plan("~", "kubernetes_service_v1.a", &format!("\n~ spec {{\n{line}\n}}"));
+        let refusal = "spec.ports[0].nodePort: Forbidden: may not be used when `type` is 'ClusterIP'";
+        let failure = format!("Error: Failed to update service: Service \"a\" is invalid: {refusal}");
+        said_of(&format!("{planned}\n{failure}\n\n  with kubernetes_service_v1.a,\n"), "schema-violation")
+    };
+    assert!(summary("~ type = \"NodePort\" -> \"ClusterIP\"").contains("If the type changes"));
+    assert!(!summary("~ port {\n~ node_port = 0 -> 30080\n}").contains("If the type changes"));
+}

@@ -216,3 +216,33 @@ fn only_crossed_moves_are_told_to_be_corrected() {
     };
     assert_eq!([first_fix("a"), first_fix("c")], ["correct-moved", "revert"]);
 }
+
+#[test]
+fn one_object_in_two_modules_is_named_beside_its_error_and_its_destroy() {
+    use serde_json::{Value, json};
+    let named = |name: &str| json!({ "metadata": [{ "name": name, "namespace": "b" }] });
+    let other = |name: &str| change("module.b.kubernetes_secret.a", "create", Value::Null, named(name));
+    let failed = |name: &str| {
+        let planned = plan([change("module.a.kubernetes_secret.a", "create", Value::Null, named("a")), other(name)]);
+        let failure = "Error: secrets \"a\" already exists\n\n  with module.a.kubernetes_secret.a,\n";
+        paste(format!("{}\n{failure}", planned.paste)).report().finding("already-exists")["fixes"][0]["id"].clone()
+    };
+    assert_eq!([failed("a"), failed("c")], ["rename", "import"]);
+
+    let destroyed = |name: &str| {
+        let kept = change("module.b.kubernetes_secret.a", "update", named(name), named(name));
+        details(
+            plan([change("module.a.kubernetes_secret.a", "delete", named("a"), Value::Null), kept]),
+            "planned-destroy",
+        )
+    };
+    assert!(destroyed("a").contains("deletes its object too") && !destroyed("c").contains("deletes its object too"));
+}
+
+#[test]
+fn the_only_instance_of_a_whole_plan_has_not_shifted() {
+    let line = "\n~ metadata {\n~ name = \"a\" -> \"b\" # forces replacement\n}";
+    let whole = text_plan("-/+", "kubernetes_secret.a[0]", line);
+    assert!(!said_of(&whole, "identity-change").contains("Its key is a position"));
+    assert!(said_of(whole.split("Plan:").next().unwrap(), "identity-change").contains("Its key is a position"));
+}

@@ -53,18 +53,25 @@ fn shared_name(incident: &Incident) -> Option<Finding> {
 /// The same for two blocks.
 fn named_by_other_block(context: &Context, incident: &Incident) -> Option<Finding> {
     let in_plan = incident.planned.and_then(|object| {
-        let other =
-            context.sharer_of(object).filter(|it| shared::is_same_cluster(context, object, it) != Some(false))?;
+        let other = context.sharer_of(object).or_else(|| context.namesake_of(object))?;
+        let other = Some(other).filter(|it| shared::is_same_cluster(context, object, it) != Some(false))?;
         Some((other.address().text, other.change.line))
     });
     let in_blocks = || shared::other_block(context, incident.block?).map(|other| (other.name.clone(), other.line));
+    let in_other_module = in_plan.is_some() && incident.planned.is_some_and(|it| context.sharer_of(it).is_none());
     let (other, line) = in_plan.or_else(in_blocks)?;
     let summary = format!("Creating {RESOURCE} failed because {} is the same object.", code(&other));
     let mut finding = incident.finding("exists", summary);
     finding.cite(line, other, "the same kind, namespace and name");
     finding.unproven("That holds if it goes to the same cluster, and no `count` turns it off.");
     finding.fix("rename", "Give one of them another name, or join the two blocks", []);
-    finding.dead_end("import", "Importing it", "Two addresses would then overwrite one object in turn.");
+    if in_other_module {
+        finding.undecided("If the two modules serve different clusters, something else has made it.");
+        let import = context.import(incident.address(), incident.import_id());
+        finding.fix("import", "Only if they serve different clusters, and it is yours to manage, import it", [import]);
+    } else {
+        finding.dead_end("import", "Importing it", "Two addresses would then overwrite one object in turn.");
+    }
     Some(finding)
 }
 
@@ -88,7 +95,8 @@ fn not_in_state(context: &Context, incident: &Incident) -> Finding {
     finding.link("Terraform tries to create it");
     if incident.planned.is_some_and(|object| object.change.action == Action::Create) {
         finding.detail(
-            "Another tool, another state or an interrupted apply made it. Make sure that nothing else manages it.",
+            "Another tool, another state or an interrupted apply made it, or another resource of this configuration has \
+             the same name. Make sure that nothing else manages it.",
         );
         finding.detail(
             "If an old address in this state has it, as after `-target`, write a `moved` block. After an import, that \

@@ -140,6 +140,10 @@ fn name_function(_: &Context, incident: &Incident, finding: &mut Finding) {
     if let Some(function) = incident.message.capture(top_frame) {
         finding.detail(format!("It happened in {}, whose name can tell the argument.", code(function)));
     }
+    // The old SDK gives a provider nil for a block that holds no value.
+    if incident.message.says("interface {} is nil, not map") && incident.message.says(".expand") {
+        finding.put_fix_first("no-nulls");
+    }
 }
 
 /// A plan does not get as far as the crash. To apply again is only right for a run that was no destroy.

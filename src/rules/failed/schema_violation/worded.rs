@@ -105,15 +105,21 @@ pub(super) const SERVICE_TYPE: Cause = Cause {
         ],
         &["update service", "cannot patch"],
     ],
-    when: Some(|_| true),
+    when: Some(|incident| {
+        let changes_type = |service: &Object| service.differences.all.iter().any(|it| it.path.is("spec.type"));
+        incident.planned.is_none_or(|it| it.family == Family::Helm || it.change.cut || changes_type(it))
+    }),
     is_distinctive: true,
-    summary: "The `type` of the Service changes, and the update keeps a field that the server filled in for the old \
-              type and forbids for the new.",
-    fixes: &[Advice(
-        "change-by-hand",
-        "Change the type and clear that field in one edit. A headless Service can only be made anew",
-        &[Recipe::Run("kubectl edit service {name} -n {namespace}")],
-    )],
+    summary: "The update of the Service has a field that its `type` forbids. If the type changes, the server filled \
+              that in for the old one.",
+    fixes: &[
+        Advice(
+            "change-by-hand",
+            "If the type changes, change it and clear that field in one edit. A headless Service can only be made anew",
+            &[Recipe::Run("kubectl edit service {name} -n {namespace}")],
+        ),
+        Advice("correct-type", "If you wrote that field, take it out, or give the Service a type that has it", &[]),
+    ],
     source: "kubernetes/kubernetes, pkg/apis/core/validation/validation.go",
     examples: &[(
         "kubernetes_service",

@@ -44,6 +44,38 @@ pub(super) fn ports(object: &Object) -> Option<Finding> {
     Some(finding)
 }
 
+/// The same for a node port alone, where each block has its own target.
+pub(super) fn node_ports(object: &Object) -> Option<Finding> {
+    let [old, new] = [object.stored, object.desired].map(|side| side.dig("spec.port").items());
+    let is_open = |block: &Value| block.get("node_port").text().is_some_and(|port| port != *"0");
+    let is_crossed = |(was, now): &(&Value, &Value)| {
+        let has_moved = find_by("port", old, now).is_some() || find_by("port", new, was).is_some();
+        let keeps_node_port = now.get("node_port").is_not_shown() || now.get("node_port").same(was.get("node_port"));
+        !was.get("port").same(now.get("port")) && now.get("port").text().is_some() && has_moved && keeps_node_port
+    };
+    let is_service = object.family == Family::Typed && object.identity.is_kind("Service");
+    let (was, now) = old.iter().zip(new).take(MAX_BLOCKS).filter(|_| is_service).find(is_crossed)?;
+    let has_node_ports = old.iter().any(is_open);
+    if !has_node_ports && !was.get("node_port").is_not_shown() || ports(object).is_some() {
+        return None;
+    }
+    let condition = if has_node_ports { "Port" } else { "If it has node ports, port" };
+    let summary = format!(
+        "{condition} {} of {RESOURCE} takes the place of {} in the list, and gets its node port.",
+        code(now.get("port").text()?),
+        code(was.get("port").text()?)
+    );
+    let change = object.differences.intended().find(|it| it.path.within("spec.port").is_some())?;
+    let mut finding = warning(object, change, summary);
+    finding.unproven("That matters where a firewall or a load balancer of your own names the node ports.");
+    if !has_node_ports {
+        finding.outcome = Outcome::Fine;
+        finding.undecided("The plan hides whether it has any.");
+    }
+    finding.fix("write-node-ports", "Write `node_port` in each block, or keep the order and add new ports last", []);
+    Some(finding)
+}
+
 /// The server made the target equal to the port that stood at that index.
 pub(super) fn ports_of_manifest(object: &Object) -> Option<Finding> {
     let [live, planned, written] = [object.live, object.planned, object.desired].map(|side| side.dig("spec.ports"));

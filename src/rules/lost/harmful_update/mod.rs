@@ -1,11 +1,12 @@
 //! Some updates apply without an error, and take away more than their one line shows.
 //!
-//! Source: the Kubernetes documentation of Services and network policies.
+//! Source: the Kubernetes documentation of workloads and network policies.
 
 mod chart;
 mod crossed;
 mod not_taken;
 mod release;
+mod services;
 mod taints;
 
 use crate::rules::prelude::*;
@@ -17,11 +18,13 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         return Vec::from_iter(taints::check(object));
     }
     let checks = [
-        lost_address,
-        moved_address,
+        services::lost_address,
+        services::moved_address,
+        services::opened_load_balancer,
         opened_rule,
         closed_egress,
         crossed::ports,
+        crossed::node_ports,
         crossed::ports_of_manifest,
         not_taken::port_on_two_protocols,
         not_taken::service_account,
@@ -31,7 +34,9 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         taints::check,
     ];
     let found = checks.into_iter().filter_map(|find| find(object));
-    found.chain(crossed::containers(object, context.recurs(object))).chain(release::check(object)).collect()
+    let in_context =
+        [crossed::containers(object, context.recurs(object)), services::selector_follows_labels(context, object)];
+    found.chain(in_context.into_iter().flatten()).chain(release::check(object)).collect()
 }
 
 fn warning(object: &Object, difference: &Difference, summary: String) -> Finding {
@@ -39,36 +44,6 @@ fn warning(object: &Object, difference: &Difference, summary: String) -> Finding
     finding.cite_changes([difference]);
     finding.blame([object.public_path(&difference.path)]);
     finding
-}
-
-fn lost_address(object: &Object) -> Option<Finding> {
-    let is_taken_in = |it: &&Difference| {
-        it.path.is("spec.type") && it.before.is("LoadBalancer") && (it.after.is("ClusterIP") || it.after.is("NodePort"))
-    };
-    let change = object.differences.intended().find(is_taken_in).filter(|_| object.may_be_kind("Service"))?;
-    let summary =
-        format!("{RESOURCE} loses its load balancer. Unless you reserved its address, you won't get that back.");
-    let mut finding = warning(object, change, summary);
-    finding.rests_on_kind(object);
-    finding.fix("revert", "If it is still needed, put the old value back", advice::revert(object, [change]));
-    Some(finding)
-}
-
-/// The clouds' controllers replace the load balancer, or its front end, to give it another address.
-fn moved_address(object: &Object) -> Option<Finding> {
-    let is_given_up = |it: &&Difference| {
-        let is_address = it.path.is("spec.loadBalancerIP") || it.path.is("spec.load_balancer_ip");
-        is_address && it.before.text().is_some_and(|address| !address.is_empty()) && it.kind != DeltaKind::Unknown
-    };
-    let change = object.differences.intended().find(is_given_up).filter(|_| lost_address(object).is_none())?;
-    let summary = format!(
-        "{RESOURCE} no longer asks for the address {}, so its load balancer can get another.",
-        hcl::brief(change.before)
-    );
-    let mut finding = warning(object, change, summary);
-    finding.unproven("It stays if an annotation now asks for it, or if the controller never read that field.");
-    finding.fix("revert", "If DNS or a firewall still names it, put it back", advice::revert(object, [change]));
-    Some(finding)
 }
 
 /// A rule without peers is no rule for nobody. It allows everyone.

@@ -2,6 +2,7 @@
 //!
 //! Source: `ignore_changes` in Terraform's manual, and the changelogs of the providers.
 
+use super::selector;
 use crate::plan::Forced;
 use crate::provider::{manifest, other, typed};
 use crate::rules::prelude::*;
@@ -14,6 +15,7 @@ const POD_SPEC_BLOCKS: [&str; 5] = ["env", "env_from", "init_container", "empty_
 pub(super) fn offer_upgrade(context: &Context, object: &Object, path: &Path, finding: &mut Finding) {
     let fixed = typed::LEAVES_TEMPLATE_NAMESPACE;
     let is_in_template = path.keys().any(|key| key.ends_with("template")) && path.last_key() == Some("namespace");
+    let was_unset = object.stored.at(path).text().is_none_or(|it| it.is_empty());
     if is_filled_in_namespace(object, path) {
         finding.detail(
             "The provider fills in `default` there, and a StatefulSet that was made otherwise has no namespace in its \
@@ -21,6 +23,7 @@ pub(super) fn offer_upgrade(context: &Context, object: &Object, path: &Path, fin
         );
     } else if object.family == Family::Typed
         && is_in_template
+        && was_unset
         && context.version(manifest::PROVIDER).may_be_before(fixed)
     {
         let title = format!("Provider 2.25.0 and 2.25.1 plan that by mistake: require {fixed} or later");
@@ -100,15 +103,26 @@ pub(super) fn advise(
     let are_paths_whole = !object.change.forced.iter().any(has_lost_blocks) && object.change.address.is_some();
     let is_edit =
         differences.iter().all(|it| matches!(it.origin, Origin::Edit | Origin::Deferred)) && !context.recurs(object);
-    let labels = selected_labels(object, differences);
-    let in_body = differences.iter().chain(&labels).copied().filter(|difference| !difference.path.is("yaml_body"));
+    let labels = selector::pod_labels(object, differences);
+    let in_body = differences.iter().copied().filter(|difference| !difference.path.is("yaml_body"));
     // Leaving it out is what brings the default.
     let is_default = paths.iter().any(|path| is_filled_in_namespace(object, path));
     let is_hashed = object.family == Family::Other && differences.iter().any(|it| is_stored_as_hash(it));
     let may_be_unset =
         object.family == Family::Typed && !is_edit && differences.iter().any(|it| typed::may_be_unset_flag(it));
     let can_revert = are_paths_whole && !is_hashed && !may_be_unset;
-    let reverts = if can_revert { advice::revert(object, in_body) } else { Vec::new() };
+    let mut reverts = if can_revert { advice::revert(object, in_body) } else { Vec::new() };
+    let services = selector::followers(context, object, differences);
+    if !reverts.is_empty() {
+        reverts.extend(labels.iter().filter_map(|path| advice::set_field(object, path, object.stored.at(path))));
+        reverts.extend(services.iter().flat_map(|(service, changes)| advice::revert(service, changes.iter().copied())));
+    }
+    if !services.is_empty() {
+        finding.detail(format!(
+            "The selector of {} changes with it. If you keep this one, keep that too, or it finds no pods.",
+            listed(services.iter().map(|(service, _)| service.address()))
+        ));
+    }
     let is_all_added = !differences.is_empty() && differences.iter().all(|it| it.kind == DeltaKind::Added);
     let title = match (is_hashed, is_edit) {
         (true, _) => "put the old content back. The plan shows only its hash",
@@ -131,7 +145,7 @@ pub(super) fn advise(
         let entry = |path: &Path| {
             advice::ignore_entry(object, &suspects::list_that_changes_length(object, path).unwrap_or(path.clone()))
         };
-        let entries = paths.iter().chain(labels.iter().map(|it| &it.path)).map(entry);
+        let entries = paths.iter().chain(&labels).map(entry);
         let edit = are_paths_whole.then(|| advice::ignore_changes(object, entries));
         let title = format!(
             "{} it with `ignore_changes`, which also hides later edits there; keep any entries that you have",
@@ -169,29 +183,11 @@ pub(super) fn advise(
         );
         advice::offer_to_orphan(finding, &object.named_identity());
     }
-    if differences.iter().any(|it| selects_by_release(it)) {
+    if differences.iter().any(|it| selector::is_by_release(it)) {
         let title = "That label changes with each release, and would replace it each time. When you do \
                      replace it, take the label out of the selector, and keep it only on the pods";
         finding.fix("stable-selector", title, []);
     }
-}
-
-fn selects_by_release(difference: &Difference) -> bool {
-    let is_of_release = |key: &str| ["version", "chart", "revision", "commit"].iter().any(|end| key.ends_with(end));
-    difference.kind == DeltaKind::Changed
-        && difference.path.within("spec.selector.match_labels").is_some()
-        && difference.path.last_key().is_some_and(is_of_release)
-}
-
-/// A selector must go on matching the template's labels, so they stay as they are along with it.
-fn selected_labels<'o, 'a>(object: &'o Object<'a>, differences: &[&Difference]) -> Vec<&'o Difference<'a>> {
-    let selected =
-        || differences.iter().filter_map(|it| it.path.within("spec.selector.match_labels").and(it.path.last_key()));
-    let is_selected = |it: &&Difference| {
-        it.path.within("spec.template.metadata.labels").is_some()
-            && selected().any(|key| it.path.last_key() == Some(key))
-    };
-    object.differences.in_body().filter(is_selected).collect()
 }
 
 /// Providers keep a machine's start-up script as its SHA-1, in hex or in base64.

@@ -5,12 +5,15 @@
 //! Source: `getRequiredReplaces` in `internal/terraform/node_resource_abstract_instance.go` of hashicorp/terraform.
 
 mod keep;
+mod selector;
 
+use crate::diff::is_empty;
 use crate::object::forcing;
 use crate::provider::{other, typed};
 use crate::rules::prelude::*;
 use crate::rules::shifts::{self, Shift};
 use crate::rules::suspects;
+use crate::value::Order;
 
 const SCOPE: Scope = Scope::Only(&[Family::Typed, Family::Kubectl, Family::Helm, Family::Other]);
 pub(crate) const RULE: Rule = Rule { on_replacement: Some(check), ..rule!("forced-attribute", SCOPE) };
@@ -18,8 +21,12 @@ pub(crate) const RULE: Rule = Rule { on_replacement: Some(check), ..rule!("force
 fn check<'a>(context: &Context<'a>, object: &Object<'a>) -> Option<Finding> {
     let mut paths = forcing::named(object);
     paths.retain(|path| is_plain_cause(object, path));
+    // A block that forces as a whole also marks its empty and its computed values.
+    paths.order_by_key(|path| !forcing::differences_at(object, path).iter().any(|it| is_real(it)));
     let first = paths.first()?;
-    let differences: Vec<&Difference> = paths.iter().flat_map(|path| forcing::differences_at(object, path)).collect();
+    let mut differences: Vec<&Difference> =
+        paths.iter().flat_map(|path| forcing::differences_at(object, path)).collect();
+    differences.order_by_key(|it| !is_real(it));
     let names: Vec<Path> = paths.iter().map(|path| object.public_path(path)).collect();
     let by_force_new = object.family == Family::Kubectl && first.is("yaml_body");
     // `CustomizeDiff` of both resources.
@@ -83,6 +90,10 @@ fn check<'a>(context: &Context<'a>, object: &Object<'a>) -> Option<Finding> {
         finding.put_fix_first("revert");
     }
     Some(finding)
+}
+
+fn is_real(difference: &Difference) -> bool {
+    difference.kind != DeltaKind::Unknown && !(is_empty(difference.before) && is_empty(difference.after))
 }
 
 /// Such an object holds nothing, and only an edit gives it another value. So applying it ranks above ignoring it.

@@ -1,0 +1,56 @@
+//! What must stay as it is along with a workload's selector: the labels of its pods, and the Services that select them.
+//!
+//! Source: `ValidateDeploymentSpec` in `pkg/apis/apps/validation` of kubernetes/kubernetes.
+
+use crate::rules::prelude::*;
+
+const SELECTOR: &str = "spec.selector.match_labels";
+
+/// A workload is held against this many updates.
+const MAX_SEARCHED: usize = 200;
+
+fn selected<'d>(differences: &'d [&Difference]) -> impl Iterator<Item = &'d Difference<'d>> + Clone {
+    differences.iter().copied().filter(|it| it.path.parent().is(SELECTOR))
+}
+
+pub(super) fn is_by_release(difference: &Difference) -> bool {
+    let is_of_release = |key: &str| ["version", "chart", "revision", "commit"].iter().any(|end| key.ends_with(end));
+    difference.kind == DeltaKind::Changed
+        && difference.path.within(SELECTOR).is_some()
+        && difference.path.last_key().is_some_and(is_of_release)
+}
+
+/// The paths of the pods' labels that change with the selector. In a replacement, a removed one is no `Difference`.
+pub(super) fn pod_labels(object: &Object, differences: &[&Difference]) -> Vec<Path> {
+    let labels = Path::parse("spec[0].template[0].metadata[0].labels");
+    let paths = selected(differences).filter_map(|it| Some(labels.child(it.path.last_key()?)));
+    let changes = |path: &Path| {
+        let [old, new] = [object.stored, object.desired].map(|side| side.at(path));
+        (old.text().is_some() || new.text().is_some()) && !old.same(new)
+    };
+    paths.filter(changes).collect()
+}
+
+/// The Services whose selector this plan changes in the same way, each with those differences.
+pub(super) fn followers<'c, 'a>(
+    context: &'c Context<'a>,
+    workload: &Object,
+    differences: &[&Difference],
+) -> Vec<(&'c Object<'a>, Vec<&'c Difference<'a>>)> {
+    if selected(differences).next().is_none() {
+        return Vec::new();
+    }
+    let is_alike = |change: &&Difference| {
+        let is_same = |own: &Difference| {
+            own.path.last_key() == change.path.last_key()
+                && own.before.text() == change.before.text()
+                && own.after.text() == change.after.text()
+        };
+        change.path.parent().is("spec.selector") && selected(differences).any(is_same)
+    };
+    let is_neighbour =
+        |it: &&Object| it.identity.is_kind("Service") && it.identity.namespace == workload.identity.namespace;
+    let services = context.with_action(Action::Update).take(MAX_SEARCHED).filter(is_neighbour);
+    let with_changes = services.map(|it| (it, Vec::from_iter(it.differences.intended().filter(is_alike))));
+    with_changes.filter(|(_, changes)| !changes.is_empty()).collect()
+}
