@@ -72,11 +72,11 @@ impl RunSplitter {
             Framing::ApplyComplete => self.end_plan(line).log.is_complete = true,
             Framing::NextRun => self.end_run(),
             Framing::Outputs => self.current(line).outputs = Some(line),
-            Framing::TestStep if !self.is_testing => {
+            Framing::TestFile if !self.is_testing => {
                 self.end_run();
                 self.is_testing = true;
             }
-            Framing::TestStep | Framing::TestTeardown => self.is_testing = true,
+            Framing::TestFile | Framing::TestStep => self.is_testing = true,
             Framing::TestsEnded { has_failed } => {
                 self.is_testing |= has_failed;
                 self.end_run();

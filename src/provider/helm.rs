@@ -61,8 +61,11 @@ pub(crate) fn is_converted_from_2(change: &Change) -> bool {
 /// The names in the old and the new `chart`, if they differ.
 pub(crate) fn exchanged_charts(change: &Change) -> Option<[Guarded; 2]> {
     let (old, new) = change.before.get("chart").text().zip(change.after.get("chart").text())?;
-    // After an import, the state has the chart's own name in place of a folder, which can have any.
-    let may_be_its_folder = !old.contains('/') && new.contains('/') && !new.contains("://");
+    // A folder can have any name. The state has the chart's own after an import, and before a chart is copied to one.
+    let is_folder = |chart: &str| chart.starts_with(['.', '/']);
+    let becomes_folder = is_folder(&new) && !is_folder(&old) || !old.contains('/') && new.contains('/');
+    let keeps_version = change.before.get("version").text() == change.after.get("version").text();
+    let may_be_its_folder = becomes_folder && keeps_version;
     let names = [old.derive(chart_name)?, new.derive(chart_name)?];
     (!may_be_its_folder && names[0] != names[1]).then_some(names)
 }

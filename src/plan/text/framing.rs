@@ -15,9 +15,10 @@ pub(in crate::plan) enum Framing {
     ApplyComplete,
     /// whyplan's own line between two runs, in a link.
     NextRun,
-    /// A line of `terraform test` on a file or on one of its runs, which stands above their errors.
+    /// A line of `terraform test` on a whole file. The first one stands above all errors of the tests.
+    TestFile,
+    /// One on a run or on the teardown, which can follow an error.
     TestStep,
-    TestTeardown,
     TestsEnded {
         has_failed: bool,
     },
@@ -50,7 +51,8 @@ impl Framing {
     pub fn of(line: &str) -> Option<Self> {
         if line.contains("... ") && pattern!(r#"^(?:run "[^"]*"|\S+test\.(?:hcl|json))\.\.\. [a-z ]+$"#).is_match(line)
         {
-            return Some(if line.ends_with("tearing down") { Self::TestTeardown } else { Self::TestStep });
+            let is_within_file = line.starts_with("run ") || line.ends_with("tearing down");
+            return Some(if is_within_file { Self::TestStep } else { Self::TestFile });
         }
         if line.contains(" passed, ") && pattern!(r"^(?:Success|Failure)! \d+ passed, ").is_match(line) {
             return Some(Self::TestsEnded { has_failed: line.starts_with("Failure") });

@@ -135,7 +135,6 @@ fn a_switch_that_is_newly_off_may_have_been_on_by_default() {
     let silent = [
         edited_values("keepCRDs: true", "keepCRDs: true\ninstallCRDs: false"),
         edited_values("installCRDs: false", "crds: {enabled: false}"),
-        edited_values("", "db: {enabled: true, persistence: {enabled: false}}"),
         edited_values("db: {enabled: false}", "db: {enabled: false, persistence: {enabled: false}}"),
     ];
     let report = check(RULE, edited_values("", "installCRDs: false"), &["values[0].installCRDs"], silent);
@@ -151,7 +150,6 @@ fn a_chart_that_is_given_a_claim_deletes_its_own() {
         claims("enabled: false", "enabled: true, existingClaim: a"),
         claims("enabled: true", "enabled: true, existingClaim: ''"),
         claims("enabled: true", "enabled: true, type: pvc"),
-        claims("size: 1Gi", "enabled: true, existingClaim: a"),
     ];
     let firing = claims("enabled: true", "enabled: true, existingClaim: a");
     let report = check(RULE, firing, &["values[0].persistence.existingClaim"], silent);
@@ -160,6 +158,7 @@ fn a_chart_that_is_given_a_claim_deletes_its_own() {
             .fixes(RULE)
             .contains("kubectl annotate persistentvolumeclaim CLAIM helm.sh/resource-policy=keep -n shop")
     );
+    assert_eq!(claims("size: 1Gi", "enabled: true, existingClaim: a").report().finding(RULE)["confidence"], "possible");
     assert!(claims("enabled: true", "enabled: true, type: sts").report().rules().contains(&RULE));
 }
 
@@ -174,6 +173,8 @@ fn another_chart_with_a_lower_version_is_no_downgrade() {
     let side = |chart: &str, version: &str| json!({ "chart": chart, "version": version, "values": ["a: 1"], "metadata": { "chart": "shop" } });
     let report = plan([change("helm_release.a", "update", side("./old", "8.0.0"), side("./new", "0.1.0"))]).report();
     assert!(report.rules().contains(&RULE) && !report.0.to_string().contains("downgrades"));
+    let aliased = plan([change("helm_release.a", "update", side("shop", "8.0.0"), side("repo/store", "0.1.0"))]);
+    assert!(aliased.report().rules().contains(&RULE));
     let moved = plan([change("helm_release.a", "update", side("a/shop", "8.0.0"), side("oci://b/shop", "0.1.0"))]);
     assert!(moved.report().0.to_string().contains("downgrades"));
 }
@@ -222,6 +223,20 @@ fn a_selector_that_follows_its_labels_needs_pods_that_do() {
     };
     let pods = |label: &str| json!({ "spec": [{ "template": [{ "metadata": [{ "labels": { "v": label } }] }] }] });
     let workload = change("kubernetes_deployment_v1.a", "update", pods("1"), pods("2"));
-    let silent = [plan([service("1", "2")]), plan([service("2", "2"), workload])];
+    let pod = change("kubernetes_pod_v1.a", "create", Value::Null, json!({ "metadata": [{ "name": "a" }] }));
+    let silent = [plan([service("1", "2")]), plan([service("2", "2"), pod]), plan([service("2", "2"), workload])];
     check(RULE, plan([service("2", "2")]), &["spec.selector.v"], silent);
+}
+
+#[test]
+fn the_values_of_the_release_show_what_hidden_inputs_did_not_set() {
+    let update = |values: &str| {
+        let metadata =
+            format!("\n~ metadata = {{\n~ values = {values} -> (known after apply)\n}} -> (known after apply)");
+        let set =
+            "\n~ set = [\n# (1 unchanged element hidden)\n+ {\n+ name = \"installCRDs\"\n+ value = \"false\"\n},\n]";
+        paste(text_plan("~", "helm_release.a", &(metadata + set)))
+    };
+    assert!(update("jsonencode(\n{\n- a = 1\n}\n)").report().rules().contains(&RULE));
+    assert_silent(RULE, &update("(sensitive value)"));
 }

@@ -212,3 +212,21 @@ fn a_claim_templates_default_namespace_is_not_cured_by_an_upgrade() {
         !fixes("volume_claim_template").contains("2.25.2") && fixes("volume_claim_template").contains("ignore_changes")
     );
 }
+
+#[test]
+fn only_the_workloads_own_service_is_kept_with_its_selector() {
+    let labels = |app: &str, version: &str| json!({ "app": app, "v": version });
+    let workload = |version: &str| {
+        let template = json!([{ "metadata": [{ "labels": labels("web", version) }] }]);
+        json!({ "spec": [{ "selector": [{ "match_labels": labels("web", version) }], "template": template }] })
+    };
+    let fixes = |app: &str| {
+        let service = |version: &str| json!({ "spec": [{ "selector": labels(app, version) }] });
+        let replaced = change("kubernetes_deployment_v1.a", "delete create", workload("1"), workload("2"));
+        let replaced = forcing(replaced, json!([["spec", 0, "selector", 0, "match_labels"]]));
+        plan([replaced, change("kubernetes_service_v1.a", "update", service("1"), service("2"))])
+            .report()
+            .fixes("forced-attribute")
+    };
+    assert!(fixes("web").contains("kubernetes_service_v1.a") && !fixes("api").contains("kubernetes_service_v1.a"));
+}

@@ -196,7 +196,11 @@ fn a_fix_in_words_that_comes_from_the_prediction_names_the_taint() {
 fn a_test_is_not_told_to_import() {
     let failure = "Error: configmaps \"a\" already exists\n\n  with kubernetes_config_map_v1.a,\n\n";
     let imports = |text: &str| paste(text).report().fixes("already-exists").contains("import");
-    for text in [format!("  run \"a\"... fail\n\n{failure}"), format!("{failure}Failure! 0 passed, 1 failed.\n")] {
+    for text in [
+        format!("  run \"a\"... fail\n\n{failure}"),
+        format!("{failure}  run \"b\"... skip\n"),
+        format!("{failure}Failure! 0 passed, 1 failed.\n"),
+    ] {
         assert!(!imports(&text), "{text}");
         assert_link_agrees(paste(text));
     }

@@ -60,11 +60,17 @@ fn named_by_other_block(context: &Context, incident: &Incident) -> Option<Findin
     let in_blocks = || shared::other_block(context, incident.block?).map(|other| (other.name.clone(), other.line));
     let in_other_module = in_plan.is_some() && incident.planned.is_some_and(|it| context.sharer_of(it).is_none());
     let (other, line) = in_plan.or_else(in_blocks)?;
-    let summary = format!("Creating {RESOURCE} failed because {} is the same object.", code(&other));
+    let summary = match in_other_module {
+        true => format!(
+            "Creating {RESOURCE} failed because the object exists. In one cluster, {} is that object.",
+            code(&other)
+        ),
+        false => format!("Creating {RESOURCE} failed because {} is the same object.", code(&other)),
+    };
     let mut finding = incident.finding("exists", summary);
     finding.cite(line, other, "the same kind, namespace and name");
     finding.unproven("That holds if it goes to the same cluster, and no `count` turns it off.");
-    finding.fix("rename", "Give one of them another name, or join the two blocks", []);
+    finding.fix("rename", "If both go to one cluster, give one of them another name, or join the two blocks", []);
     if in_other_module {
         finding.undecided("If the two modules serve different clusters, something else has made it.");
         let import = context.import(incident.address(), incident.import_id());

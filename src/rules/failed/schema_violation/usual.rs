@@ -74,7 +74,7 @@ static ALL: &[Usual] = &[
     },
     Usual {
         key: "nodePort",
-        says: "when `type` is 'ClusterIP'",
+        says: "may not be used when",
         why: "A Service without a `type` is a `ClusterIP`, which opens no port on the nodes.",
         fix: "Set `type` to `NodePort` or `LoadBalancer`, or leave the node port out",
         command: None,

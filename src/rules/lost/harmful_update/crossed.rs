@@ -56,7 +56,9 @@ pub(super) fn node_ports(object: &Object) -> Option<Finding> {
     let is_service = object.family == Family::Typed && object.identity.is_kind("Service");
     let (was, now) = old.iter().zip(new).take(MAX_BLOCKS).filter(|_| is_service).find(is_crossed)?;
     let has_node_ports = old.iter().any(is_open);
-    if !has_node_ports && !was.get("node_port").is_not_shown() || ports(object).is_some() {
+    let has_none =
+        !has_node_ports && !was.get("node_port").is_not_shown() || object.desired.dig("spec.type").is("ClusterIP");
+    if has_none || ports(object).is_some() {
         return None;
     }
     let condition = if has_node_ports { "Port" } else { "If it has node ports, port" };

@@ -32,7 +32,7 @@ pub(super) fn check(object: &Object) -> Vec<Finding> {
 
 /// Whether a value that the old inputs lack was really not set.
 fn shows_old_inputs(object: &Object) -> bool {
-    Inputs::shown(object.stored).is_some()
+    Inputs::shown(object.stored).is_some() || object.stored.dig("metadata.values").content().is_map()
 }
 
 /// `a.enabled` and `a.b.enabled` for `a.b.c`.
@@ -45,8 +45,8 @@ fn was_in_use(object: &Object, old: &Inputs, name: &str) -> bool {
     !switches_above(name).any(|switch| old_value(object, old, &switch).is("false"))
 }
 
-/// Whether this edit turns on a component that holds the value, which so has made nothing yet.
-fn is_taken_into_use(object: &Object, old: &Inputs, new: &Inputs, name: &str) -> bool {
+/// Whether this edit sets `enabled` for a component that holds the value.
+fn is_newly_enabled(object: &Object, old: &Inputs, new: &Inputs, name: &str) -> bool {
     let is_on_now = |switch: &str| new.value_of(switch).is_some_and(|value| value.is("true"));
     switches_above(name).any(|switch| is_on_now(&switch) && !old_value(object, old, &switch).is("true"))
 }
@@ -81,11 +81,8 @@ impl Switch {
             let was = old_value(object, old, &name);
             let turn = match new.value_of(&name).map(|now| now.is("false")) {
                 Some(true) if was.is("true") => Turn::Off,
-                Some(true)
-                    if was.text().is_none() && was_left_to_chart && !is_taken_into_use(object, old, new, &name) =>
-                {
-                    Turn::FromDefault
-                }
+                Some(true) if was.text().is_none() && was_left_to_chart => Turn::FromDefault,
+
                 None if was.is("true") && drops_omissions && !has_successor => Turn::ToDefault,
                 _ => return None,
             };
@@ -153,7 +150,7 @@ fn new_in_persistence<'v>(
 ) -> Option<(String, &'v Value)> {
     new.names_ending_in(endings).into_iter().find_map(|name| {
         let (was, now) = (old_value(object, old, &name), new.value_of(&name)?.text()?);
-        let had_claim = was_in_use(object, old, &name) && !is_taken_into_use(object, old, new, &name);
+        let had_claim = was_in_use(object, old, &name);
         (!now.is_empty() && !was.is(&now) && had_claim && shows_old_inputs(object)).then_some((name, was))
     })
 }
@@ -169,6 +166,9 @@ fn claim_given_instead(object: &Object, old: &Inputs, new: &Inputs) -> Option<Fi
     );
     let mut finding = warning(object, edit_of(object, &name)?, summary);
     finding.unproven("That is how charts use this value. It does no harm if the chart had made no claim.");
+    if is_newly_enabled(object, old, new, &name) {
+        finding.undecided("You only now turn it on, so it made one only if that was its default.");
+    }
     offer_to_keep_claim(object, &mut finding);
     Some(finding)
 }

@@ -10,7 +10,8 @@ const MAX_SEARCHED: usize = 200;
 
 pub(super) fn lost_address(object: &Object) -> Option<Finding> {
     let is_taken_in = |it: &&Difference| {
-        it.path.is("spec.type") && it.before.is("LoadBalancer") && (it.after.is("ClusterIP") || it.after.is("NodePort"))
+        let is_internal = it.after.is("ClusterIP") || it.after.is("NodePort") || it.kind == DeltaKind::Removed;
+        it.path.is("spec.type") && it.before.is("LoadBalancer") && is_internal
     };
     let change = object.differences.intended().find(is_taken_in).filter(|_| object.may_be_kind("Service"))?;
     let summary =
@@ -68,13 +69,14 @@ pub(super) fn selector_follows_labels(context: &Context, object: &Object) -> Opt
     };
     let mut selected = object.differences.intended().filter(|it| it.path.parent().is("spec.selector"));
     let change = selected.find(|it| it.after.text().is_some() && has_label(object, "metadata.labels", it))?;
-    let may_bring_pods = |other: &Object| match other.change.action {
-        _ if other.index == object.index => false,
-        Action::Update if other.family != Family::Helm => has_label(other, "template.metadata.labels", change),
-        Action::Create | Action::Replace | Action::Update => {
-            other.family == Family::Helm || !other.desired.dig("spec.template").is_absent()
+    let may_bring_pods = |other: &Object| {
+        let is_scaled = || other.differences.intended().any(|it| it.path.is("spec.replicas"));
+        match other.change.action {
+            _ if other.index == object.index || !other.change.writes() => false,
+            _ if other.family == Family::Helm || other.identity.is_kind("Pod") => true,
+            Action::Update => has_label(other, "template.metadata.labels", change) || is_scaled(),
+            _ => !other.desired.dig("spec.template").is_absent(),
         }
-        _ => false,
     };
     let shows_all = context.run.has_whole_plan && context.objects.len() <= MAX_SEARCHED;
     if !object.identity.is_kind("Service") || !shows_all || context.objects.iter().any(may_bring_pods) {

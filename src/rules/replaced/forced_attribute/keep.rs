@@ -122,6 +122,8 @@ pub(super) fn advise(
             "The selector of {} changes with it. If you keep this one, keep that too, or it finds no pods.",
             listed(services.iter().map(|(service, _)| service.address()))
         ));
+    } else if !labels.is_empty() {
+        finding.detail("If you keep this selector, also keep that of any Service which selects its pods.");
     }
     let is_all_added = !differences.is_empty() && differences.iter().all(|it| it.kind == DeltaKind::Added);
     let title = match (is_hashed, is_edit) {

@@ -3,6 +3,7 @@
 //! Source: `ValidateDeploymentSpec` in `pkg/apis/apps/validation` of kubernetes/kubernetes.
 
 use crate::rules::prelude::*;
+use crate::value::Text;
 
 const SELECTOR: &str = "spec.selector.match_labels";
 
@@ -48,9 +49,21 @@ pub(super) fn followers<'c, 'a>(
         };
         change.path.parent().is("spec.selector") && selected(differences).any(is_same)
     };
-    let is_neighbour =
-        |it: &&Object| it.identity.is_kind("Service") && it.identity.namespace == workload.identity.namespace;
-    let services = context.with_action(Action::Update).take(MAX_SEARCHED).filter(is_neighbour);
+    let is_its = |it: &&Object| {
+        it.identity.is_kind("Service") && it.identity.namespace == workload.identity.namespace && selects(it, workload)
+    };
+    let services = context.with_action(Action::Update).take(MAX_SEARCHED).filter(is_its);
     let with_changes = services.map(|it| (it, Vec::from_iter(it.differences.intended().filter(is_alike))));
     with_changes.filter(|(_, changes)| !changes.is_empty()).collect()
+}
+
+/// Whether the stored selector of the Service fits the workload's pods. Where a text plan hides a part, the names tell.
+fn selects(service: &Object, workload: &Object) -> bool {
+    let (wanted, labels) = (service.stored.dig("spec.selector"), workload.stored.dig("spec.template.metadata.labels"));
+    let fits = |(key, value): &(Text, Value)| value.is_unset() || labels.get(key).same(value);
+    if wanted.hidden == 0 && labels.hidden == 0 {
+        return wanted.entries().iter().all(fits);
+    }
+    let names = service.named_identity().name.zip(workload.named_identity().name);
+    names.is_some_and(|(service, workload)| service == workload)
 }
