@@ -59,8 +59,8 @@ fn check(context: &Context, object: &Object) -> Option<Finding> {
     match (shifts::explain(context, object, &paths, &mut finding), &object.change.moved_from) {
         (Shift::Possible | Shift::NoSign, Some(_)) if let Some(other) = holder_of_new_name(context, object) => {
             finding.detail(format!(
-                "The object with its new name is at {}, so the `moved` blocks are likely crossed. To put the names back \
-                 would give each object the other's content.",
+                "The object with its new name is at {}, so the `moved` blocks are likely crossed. To put the names \
+                 back would give each object the other's content.",
                 code(other.address())
             ));
             finding.fixes.retain(|fix| fix.id != "revert");

@@ -53,8 +53,8 @@ fn unstable_call<'b>(block: &'b Block, argument: &str) -> Option<&'b Setting> {
 }
 
 fn offer_stable_input(finding: &mut Finding) {
-    let title = "Take `timestamp()`, `uuid()` or `bcrypt()` out. To change it only when something else does, use a hash \
-                 of that, or a `time_static` with `triggers`";
+    let title = "Take `timestamp()`, `uuid()` or `bcrypt()` out. To change it only when something else does, use a \
+                 hash of that, or a `time_static` with `triggers`";
     finding.fix("stable-input", title, []);
     if finding.outcome == Outcome::Replaced {
         finding.detail("Any other value than the stored one replaces it a last time. To keep it, write that one.");

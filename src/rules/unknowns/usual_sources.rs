@@ -49,12 +49,12 @@ fn is_name(change: &Delta) -> bool {
 fn from_resource(object: &Object, change: &Delta) -> &'static str {
     match (is_name(change), object.family) {
         (true, Family::Other) => {
-            "an upgrade of its module now generates the name: from a prefix, or from a `random_id` or `random_pet` that \
-             this plan replaces."
+            "an upgrade of its module now generates the name: from a prefix, or from a `random_id` or `random_pet` \
+             that this plan replaces."
         }
         (true, _) => {
-            "it is built from a resource that this plan replaces, such as a `random_id` or `random_pet` whose `keepers` \
-             a module's upgrade changed."
+            "it is built from a resource that this plan replaces, such as a `random_id` or `random_pet` whose \
+             `keepers` a module's upgrade changed."
         }
         (false, _) => {
             "it is an attribute of a resource that this plan changes, as when a module's upgrade renames that."
@@ -66,8 +66,8 @@ fn from_resource(object: &Object, change: &Delta) -> &'static str {
 fn from_itself(object: &Object, change: &Delta) -> &'static str {
     match object.family {
         Family::Other if object.is_update() => {
-            "the provider computes it, and makes it unknown along with another difference, or on every plan by a defect. \
-             Then end that difference, or change the provider's release."
+            "the provider computes it, and makes it unknown along with another difference, or on every plan by a \
+             defect. Then end that difference, or change the provider's release."
         }
         Family::Other if !is_name(change) => {
             "you leave it unset or empty, so the provider computes it anew. That can be a defect of the provider."

@@ -308,10 +308,8 @@ fn a_range_lies_within_its_block_and_a_priority_below_the_systems() {
         );
     }
     let class = |name: &str, value: u32| {
-        let metadata = json!({ "name": name });
-        create(
-            json!({ "apiVersion": "scheduling.k8s.io/v1", "kind": "PriorityClass", "metadata": metadata, "value": value }),
-        )
+        let (api_version, metadata) = ("scheduling.k8s.io/v1", json!({ "name": name }));
+        create(json!({ "apiVersion": api_version, "kind": "PriorityClass", "metadata": metadata, "value": value }))
     };
     let silent = [class("high", 1_000_000_000), class("system-cluster-critical", 2_000_000_000)];
     check("schema-violation", class("high", 1_000_000_001), &["value"], silent);

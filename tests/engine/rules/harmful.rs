@@ -170,7 +170,10 @@ fn another_namespace_for_a_charts_objects() {
 
 #[test]
 fn another_chart_with_a_lower_version_is_no_downgrade() {
-    let side = |chart: &str, version: &str| json!({ "chart": chart, "version": version, "values": ["a: 1"], "metadata": { "chart": "shop" } });
+    let side = |chart: &str, version: &str| {
+        let metadata = json!({ "chart": "shop" });
+        json!({ "chart": chart, "version": version, "values": ["a: 1"], "metadata": metadata })
+    };
     let report = plan([change("helm_release.a", "update", side("./old", "8.0.0"), side("./new", "0.1.0"))]).report();
     assert!(report.rules().contains(&RULE) && !report.0.to_string().contains("downgrades"));
     let aliased = plan([change("helm_release.a", "update", side("shop", "8.0.0"), side("repo/store", "0.1.0"))]);
@@ -218,7 +221,10 @@ fn a_port_that_moves_gets_its_neighbours_node_port() {
 #[test]
 fn a_selector_that_follows_its_labels_needs_pods_that_do() {
     let service = |own_label: &str, selected: &str| {
-        let side = |own: &str, selected: &str| json!({ "metadata": [{ "name": "a", "labels": { "v": own } }], "spec": [{ "selector": { "v": selected } }] });
+        let side = |own: &str, selected: &str| {
+            let metadata = json!([{ "name": "a", "labels": { "v": own } }]);
+            json!({ "metadata": metadata, "spec": [{ "selector": { "v": selected } }] })
+        };
         change("kubernetes_service_v1.a", "update", side("1", "1"), side(own_label, selected))
     };
     let pods = |label: &str| json!({ "spec": [{ "template": [{ "metadata": [{ "labels": { "v": label } }] }] }] });

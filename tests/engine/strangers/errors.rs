@@ -814,8 +814,8 @@ fn a_kind_in_a_stored_release_is_not_cured_by_another_version() {
 
 #[test]
 fn the_words_of_a_value_are_no_part_of_an_inconsistency() {
-    let detail = r#"When applying changes to helm_release.a, provider produced an unexpected new value: .description: was
-cty.StringVal("finalizers: kubernetes.io/pvc-protection"), but now cty.StringVal("a")."#;
+    let detail = r#"When applying changes to helm_release.a, provider produced an unexpected new value:
+.description: was cty.StringVal("finalizers: kubernetes.io/pvc-protection"), but now cty.StringVal("a")."#;
     let report = error("helm_release.a", "Provider produced inconsistent result after apply", detail).report();
     assert_eq!(report.rules(), ["inconsistent-final-plan"]);
 }

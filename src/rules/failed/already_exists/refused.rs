@@ -101,8 +101,8 @@ fn not_in_state(context: &Context, incident: &Incident) -> Finding {
     finding.link("Terraform tries to create it");
     if incident.planned.is_some_and(|object| object.change.action == Action::Create) {
         finding.detail(
-            "Another tool, another state or an interrupted apply made it, or another resource of this configuration has \
-             the same name. Make sure that nothing else manages it.",
+            "Another tool, another state or an interrupted apply made it, or another resource of this configuration \
+             has the same name. Make sure that nothing else manages it.",
         );
         finding.detail(
             "If an old address in this state has it, as after `-target`, write a `moved` block. After an import, that \

@@ -107,7 +107,8 @@ fn limit_without_default(object: &Object) -> Option<Finding> {
     let is_new = object.family == Family::Typed && object.identity.is_kind("LimitRange") && !object.is_update();
     let limit = object.desired.dig("spec.limit").items().iter().find(lacks_default).filter(|_| is_new)?;
     let summary = format!(
-        "{RESOURCE} will show a diff on every plan, because the server makes each `max` of a container its `default` too."
+        "{RESOURCE} will show a diff on every plan, because the server makes each `max` of a container its `default` \
+         too."
     );
     let mut finding = Finding::about(object, Outcome::NeverSettles, summary);
     finding.cite_value(&Path::parse("spec.limit.max"), limit.get("max"), "has no `default` beside it");

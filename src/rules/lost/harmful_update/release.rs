@@ -82,7 +82,6 @@ impl Switch {
             let turn = match new.value_of(&name).map(|now| now.is("false")) {
                 Some(true) if was.is("true") => Turn::Off,
                 Some(true) if was.text().is_none() && was_left_to_chart => Turn::FromDefault,
-
                 None if was.is("true") && drops_omissions && !has_successor => Turn::ToDefault,
                 _ => return None,
             };
@@ -196,7 +195,8 @@ fn renamed_by_chart(object: &Object, old: &Inputs, new: &Inputs) -> Option<Findi
         |name: &str| new.value_of(name).map_or_else(|| drops_omissions(object), |value| !value.is_not_shown());
     let name = NAME_OVERRIDES.iter().find(|name| given(old, name) != given(new, name) && is_shown(name))?;
     let summary = format!(
-        "With another {}, the chart of {RESOURCE} makes its objects anew. Helm deletes the old ones, and volumes start empty.",
+        "With another {}, the chart of {RESOURCE} makes its objects anew. Helm deletes the old ones, and volumes \
+         start empty.",
         code(name)
     );
     let mut finding = warning(object, edit_of(object, name)?, summary);

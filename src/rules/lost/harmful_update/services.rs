@@ -5,7 +5,7 @@
 use super::warning;
 use crate::rules::prelude::*;
 
-/// A selector is held against this many other changes of the plan.
+/// In a larger plan, no selector is held against the other changes.
 const MAX_SEARCHED: usize = 200;
 
 pub(super) fn lost_address(object: &Object) -> Option<Finding> {
@@ -59,7 +59,7 @@ pub(super) fn opened_load_balancer(object: &Object) -> Option<Finding> {
     Some(finding)
 }
 
-/// Modules give one map of labels to a Service and to its selector, so that a new label for the one gets into the other.
+/// Modules use one map for the labels of a Service and for its selector, so a new label gets into both.
 pub(super) fn selector_follows_labels(context: &Context, object: &Object) -> Option<Finding> {
     let is_same_label = |label: &Difference, selected: &Difference| {
         label.path.last_key() == selected.path.last_key() && label.after.same(selected.after)
