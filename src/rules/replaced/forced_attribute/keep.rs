@@ -148,12 +148,15 @@ pub(super) fn advise(
             advice::ignore_entry(object, &suspects::list_that_changes_length(object, path).unwrap_or(path.clone()))
         };
         let entries = paths.iter().chain(&labels).map(entry);
-        let edit = are_paths_whole.then(|| advice::ignore_changes(object, entries));
+        let of_services = services.iter().map(|(service, changes)| {
+            advice::ignore_changes(service, changes.iter().map(|it| advice::ignore_entry(service, &it.path)))
+        });
+        let edits = [advice::ignore_changes(object, entries)].into_iter().chain(of_services);
         let title = format!(
             "{} it with `ignore_changes`, which also hides later edits there; keep any entries that you have",
             if is_default || may_be_unset { "Keep" } else { "Or keep" }
         );
-        finding.fix("ignore-changes", title, edit);
+        finding.fix("ignore-changes", title, edits.filter(|_| are_paths_whole));
         if may_be_unset {
             finding.put_fix_first("ignore-changes");
         }
