@@ -113,9 +113,7 @@ fn reaches_server(object: &Object, difference: &Difference, field: &Path) -> boo
 fn shrunk_claim<'a>(object: &Object) -> Option<Frozen<'a>> {
     let is_claim = object.builtin.first().is_some_and(|kind| kind.name == "PersistentVolumeClaim");
     let shrinks = |difference: &&Difference| {
-        let sizes = difference.before.scalar().zip(difference.after.scalar());
-        difference.path.is("spec.resources.requests.storage")
-            && sizes.is_some_and(|(old, new)| quantity::is_less(new, old))
+        difference.path.is("spec.resources.requests.storage") && quantity::shrinks(difference.before, difference.after)
     };
     let shrunk = object.differences.intended().filter(|_| is_claim && object.family.has_manifest()).find(shrinks)?;
     Some(Frozen { path: shrunk.path.clone(), basis: Basis::Unless("it only takes back a growth that failed") })

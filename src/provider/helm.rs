@@ -34,10 +34,15 @@ pub(crate) const COMPUTED: [&str; 5] = ["id", "manifest", "metadata", "resources
 /// Arguments that have no default and are not read back from the cluster, so only an edit changes them.
 pub(crate) const INPUTS: [&str; 6] = ["values", "set", "set_list", "set_sensitive", "chart", "repository"];
 
+/// Whether a value of `chart` is surely a local path.
+pub(crate) fn is_folder(chart: &str) -> bool {
+    chart.starts_with(['.', '/'])
+}
+
 /// The `import` command leaves no mark. It stores no `repository`, and only the bare name of a local chart.
 pub(crate) fn looks_imported(change: &Change) -> bool {
     let [old, new] = [&change.before, &change.after];
-    let is_path = |side: &Value| side.get("chart").as_str().map(|chart| chart.starts_with(['.', '/']));
+    let is_path = |side: &Value| side.get("chart").as_str().map(is_folder);
     let gains_repository = old.get("repository").is_unset() && new.get("repository").as_str().is_some();
     let gains_path =
         is_path(old) == Some(false) && is_path(new) == Some(true) && old.get("repository").text().is_none();
@@ -62,7 +67,6 @@ pub(crate) fn is_converted_from_2(change: &Change) -> bool {
 pub(crate) fn exchanged_charts(change: &Change) -> Option<[Guarded; 2]> {
     let (old, new) = change.before.get("chart").text().zip(change.after.get("chart").text())?;
     // A folder can have any name. The state has the chart's own after an import, and before a chart is copied to one.
-    let is_folder = |chart: &str| chart.starts_with(['.', '/']);
     let becomes_folder = is_folder(&new) && !is_folder(&old) || !old.contains('/') && new.contains('/');
     let keeps_version = change.before.get("version").text() == change.after.get("version").text();
     let may_be_its_folder = becomes_folder && keeps_version;

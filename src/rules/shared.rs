@@ -65,7 +65,7 @@ pub(super) fn pair_up(context: &Context) -> HashMap<usize, usize> {
     pairs
 }
 
-/// The creates and updates of whole objects, by its kind, namespace and name, whatever their modules are.
+/// The creates and updates of whole objects, by kind, namespace and name, whatever their modules are.
 pub(super) struct Keepers(HashMap<ObjectKey, Vec<usize>>);
 
 impl Keepers {

@@ -8,7 +8,7 @@
 use super::{Context, Incident};
 use crate::finding::{Edit, RESOURCE};
 use crate::plan::Address;
-use crate::provider::Family;
+use crate::provider::{Family, helm};
 use crate::value::{Guarded, Path, Version, pattern};
 
 /// A step of a fix, before the templates are filled.
@@ -83,7 +83,7 @@ impl Values<'_, '_> {
         let mut words: Vec<String> = template.split(' ').map(|word| self.fill(word, |name| self.get(name))).collect();
         // Helm's `--repo` takes no registry. That goes before the chart's name, which is the word before the flag.
         let is_registry = |it: &[String]| it[1] == "--repo" && it[2].starts_with("oci://");
-        let is_local = |it: &[String]| it[1] == "--repo" && it[0].starts_with(['.', '/']);
+        let is_local = |it: &[String]| it[1] == "--repo" && helm::is_folder(&it[0]);
         if let Some(chart) = words.windows(3).position(is_registry) {
             let reference = format!("{}/{}", words[chart + 2].trim_end_matches('/'), words[chart]);
             words.splice(chart..chart + 3, [reference]);

@@ -60,6 +60,11 @@ pub(crate) fn equal(a: &str, b: &str) -> bool {
     Quantity::parse(a).zip(Quantity::parse(b)).is_some_and(|(a, b)| a.nanos == b.nanos)
 }
 
+/// Whether both are quantities, and `new` is the smaller.
+pub(crate) fn shrinks(old: &super::Value, new: &super::Value) -> bool {
+    old.scalar().zip(new.scalar()).is_some_and(|(old, new)| is_less(new, old))
+}
+
 pub(crate) fn is_less(a: &str, b: &str) -> bool {
     Quantity::parse(a).zip(Quantity::parse(b)).is_some_and(|(a, b)| a.nanos < b.nanos)
 }

@@ -49,15 +49,19 @@ const SENTENCES: [(&str, Framing); 17] = [
 
 impl Framing {
     pub fn of(line: &str) -> Option<Self> {
-        if line.contains("... ") && pattern!(r#"^(?:run "[^"]*"|\S+test\.(?:hcl|json))\.\.\. [a-z ]+$"#).is_match(line)
-        {
+        let sentence = line.strip_prefix("Terraform ").or_else(|| line.strip_prefix("OpenTofu ")).unwrap_or(line);
+        let fixed = || SENTENCES.iter().find(|(start, _)| sentence.starts_with(start)).map(|(_, framing)| *framing);
+        Self::of_test(line).or_else(fixed)
+    }
+
+    /// Every line of a paste comes here, so a plain search goes before each pattern.
+    fn of_test(line: &str) -> Option<Self> {
+        let progress = || pattern!(r#"^(?:run "[^"]*"|\S+test\.(?:hcl|json))\.\.\. [a-z ]+$"#);
+        if line.contains("... ") && progress().is_match(line) {
             let is_within_file = line.starts_with("run ") || line.ends_with("tearing down");
             return Some(if is_within_file { Self::TestStep } else { Self::TestFile });
         }
-        if line.contains(" passed, ") && pattern!(r"^(?:Success|Failure)! \d+ passed, ").is_match(line) {
-            return Some(Self::TestsEnded { has_failed: line.starts_with("Failure") });
-        }
-        let sentence = line.strip_prefix("Terraform ").or_else(|| line.strip_prefix("OpenTofu ")).unwrap_or(line);
-        SENTENCES.iter().find(|(start, _)| sentence.starts_with(start)).map(|(_, framing)| *framing)
+        let is_last = line.contains(" passed, ") && pattern!(r"^(?:Success|Failure)! \d+ passed, ").is_match(line);
+        is_last.then(|| Self::TestsEnded { has_failed: line.starts_with("Failure") })
     }
 }

@@ -277,5 +277,5 @@ pub(super) fn looks_replaced(object: &Object) -> bool {
 }
 
 pub(super) fn is_smaller_quantity(change: &Delta) -> bool {
-    change.before.scalar().zip(change.after.scalar()).is_some_and(|(old, new)| quantity::is_less(new, old))
+    quantity::shrinks(change.before, change.after)
 }

@@ -77,8 +77,12 @@ fn only_forgotten(context: &Context, object: &Object) -> Option<Finding> {
 }
 
 fn made_by_kubernetes(object: &Object) -> Option<Finding> {
-    let (id, title) = match (object.identity.kind.as_deref()?, object.identity.name.as_deref()?) {
-        (kind, _) if !object.identity.is_kind(kind) || object.on_existing() != OnExisting::Fails => return None,
+    let (kind, name) = object.identity.kind.as_deref().zip(object.identity.name.as_deref())?;
+    // A custom resource can have a kind of the same name.
+    if !object.identity.is_kind(kind) || object.on_existing() != OnExisting::Fails {
+        return None;
+    }
+    let (id, title) = match (kind, name) {
         ("ServiceAccount", "default") => ("adopt", worded::ADOPT_ACCOUNT),
         ("Namespace", "default" | "kube-system" | "kube-public") => ("leave-out", worded::USE_NAMESPACE),
         _ => return None,

@@ -163,10 +163,10 @@ pub(super) const AWS_AUTH: Cause = Cause {
     ..Cause::NEW
 };
 
-pub(super) const ADOPT_ACCOUNT: &str = "Use `kubernetes_default_service_account_v1`, which takes over the one that is there. Write all that it has into \
-     that, such as its annotations and pull secrets, or a later apply removes them";
-pub(super) const USE_NAMESPACE: &str = "Take the resource out, and use the name as it is. To label or annotate the namespace, use `kubernetes_labels` or \
-     `kubernetes_annotations`";
+pub(super) const ADOPT_ACCOUNT: &str = "Use `kubernetes_default_service_account_v1`, which takes over the one that is \
+    there. Write all that it has into that, such as its annotations and pull secrets, or a later apply removes them";
+pub(super) const USE_NAMESPACE: &str = "Take the resource out, and use the name as it is. To label or annotate the \
+    namespace, use `kubernetes_labels` or `kubernetes_annotations`";
 
 pub(super) const DEFAULT_ACCOUNT: Cause = Cause {
     says: &[&["serviceaccounts \"default\" already exists"]],

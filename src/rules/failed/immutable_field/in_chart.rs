@@ -54,11 +54,7 @@ fn is_other_value(change: &Difference, within: &Path, field: &Path) -> bool {
 fn is_shrunk_claim(change: &Difference, object: &Rendered, within: &Path) -> bool {
     object.kind.name == "PersistentVolumeClaim"
         && within.is("spec.resources.requests.storage")
-        && is_smaller(change.before, change.after)
-}
-
-fn is_smaller(old: &Value, new: &Value) -> bool {
-    old.scalar().zip(new.scalar()).is_some_and(|(old, new)| quantity::is_less(new, old))
+        && quantity::shrinks(change.before, change.after)
 }
 
 /// Nearly all charts give these values the same meaning.
@@ -68,7 +64,7 @@ fn smaller_size(release: &Object) -> Option<Finding> {
         let beside = |key: &str| old_value(release, &old, &name.replace(".size", key));
         let has_own_claim =
             !beside(".enabled").is("false") && beside(".existingClaim").as_str().is_none_or(str::is_empty);
-        has_own_claim && new.value_of(name).is_some_and(|size| is_smaller(old_value(release, &old, name), size))
+        has_own_claim && new.value_of(name).is_some_and(|size| quantity::shrinks(old_value(release, &old, name), size))
     };
     let name = new.names_ending_in(&["persistence.size", "persistentVolume.size"]).into_iter().find(shrinks)?;
     let mut finding = shrunk(release, edit_of(release, &name)?, "its claim");

@@ -62,7 +62,7 @@ fn dropped_object(release: &Object, change: &Difference, old: &Rendered) -> Opti
 }
 
 pub(super) fn other_chart(object: &Object) -> Option<Finding> {
-    let [old, new] = helm::exchanged_charts(object.change).filter(|_| object.family == Family::Helm)?;
+    let [old, new] = helm::exchanged_charts(object.change)?;
     let change = object.differences.intended().find(|it| it.path.is("chart"))?;
     // A folder need not be named like its chart. Then only a lower version hints at another one.
     let is_own_name = object.stored.dig("metadata.chart").as_str().is_none_or(|own| old == *own);

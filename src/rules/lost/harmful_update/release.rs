@@ -14,6 +14,9 @@ const GIVEN_CLAIMS: [&str; 2] = ["persistence.existingClaim", "persistentVolume.
 const NAME_OVERRIDES: [&str; 3] = ["fullnameOverride", "nameOverride", "namespaceOverride"];
 
 pub(super) fn check(object: &Object) -> Vec<Finding> {
+    if object.family != Family::Helm {
+        return Vec::new();
+    }
     let mut findings = chart::dropped_objects(object);
     if !findings.is_empty() {
         return findings;

@@ -61,6 +61,10 @@ pub(super) fn opened_load_balancer(object: &Object) -> Option<Finding> {
 
 /// Modules use one map for the labels of a Service and for its selector, so a new label gets into both.
 pub(super) fn selector_follows_labels(context: &Context, object: &Object) -> Option<Finding> {
+    let shows_all = context.run.has_whole_plan && context.objects.len() <= MAX_SEARCHED;
+    if !object.identity.is_kind("Service") || !shows_all {
+        return None;
+    }
     let is_same_label = |label: &Difference, selected: &Difference| {
         label.path.last_key() == selected.path.last_key() && label.after.same(selected.after)
     };
@@ -78,8 +82,7 @@ pub(super) fn selector_follows_labels(context: &Context, object: &Object) -> Opt
             _ => !other.desired.dig("spec.template").is_absent(),
         }
     };
-    let shows_all = context.run.has_whole_plan && context.objects.len() <= MAX_SEARCHED;
-    if !object.identity.is_kind("Service") || !shows_all || context.objects.iter().any(may_bring_pods) {
+    if context.objects.iter().any(may_bring_pods) {
         return None;
     }
     let label = code(change.path.last_key()?);

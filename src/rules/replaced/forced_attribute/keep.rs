@@ -2,7 +2,7 @@
 //!
 //! Source: `ignore_changes` in Terraform's manual, and the changelogs of the providers.
 
-use super::selector;
+use super::selector::{self, Companions};
 use crate::plan::Forced;
 use crate::provider::{manifest, other, typed};
 use crate::rules::prelude::*;
@@ -15,7 +15,6 @@ const POD_SPEC_BLOCKS: [&str; 5] = ["env", "env_from", "init_container", "empty_
 pub(super) fn offer_upgrade(context: &Context, object: &Object, path: &Path, finding: &mut Finding) {
     let fixed = typed::LEAVES_TEMPLATE_NAMESPACE;
     let is_in_template = path.keys().any(|key| key.ends_with("template")) && path.last_key() == Some("namespace");
-    let was_unset = object.stored.at(path).text().is_none_or(|it| it.is_empty());
     if is_filled_in_namespace(object, path) {
         finding.detail(
             "The provider fills in `default` there, and a StatefulSet that was made otherwise has no namespace in its \
@@ -23,7 +22,7 @@ pub(super) fn offer_upgrade(context: &Context, object: &Object, path: &Path, fin
         );
     } else if object.family == Family::Typed
         && is_in_template
-        && was_unset
+        && was_unset(object, path)
         && context.version(manifest::PROVIDER).may_be_before(fixed)
     {
         let title = format!("Provider 2.25.0 and 2.25.1 plan that by mistake: require {fixed} or later");
@@ -68,8 +67,13 @@ fn is_rotated(path: &Path) -> bool {
 
 /// `schema_persistent_volume_claim.go` gives a claim template the default of a claim.
 fn is_filled_in_namespace(object: &Object, path: &Path) -> bool {
-    let was_unset = object.stored.at(path).text().is_none_or(|it| it.is_empty());
-    path.is("spec.volume_claim_template.metadata.namespace") && was_unset && object.desired.at(path).is("default")
+    path.is("spec.volume_claim_template.metadata.namespace")
+        && was_unset(object, path)
+        && object.desired.at(path).is("default")
+}
+
+fn was_unset(object: &Object, path: &Path) -> bool {
+    object.stored.at(path).text().is_none_or(|it| it.is_empty())
 }
 
 /// Providers mark more than they must, and take marks back over the years.
@@ -103,7 +107,7 @@ pub(super) fn advise(
     let are_paths_whole = !object.change.forced.iter().any(has_lost_blocks) && object.change.address.is_some();
     let is_edit =
         differences.iter().all(|it| matches!(it.origin, Origin::Edit | Origin::Deferred)) && !context.recurs(object);
-    let labels = selector::pod_labels(object, differences);
+    let companions = Companions::of(context, object, differences);
     let in_body = differences.iter().copied().filter(|difference| !difference.path.is("yaml_body"));
     // Leaving it out is what brings the default.
     let is_default = paths.iter().any(|path| is_filled_in_namespace(object, path));
@@ -112,19 +116,10 @@ pub(super) fn advise(
         object.family == Family::Typed && !is_edit && differences.iter().any(|it| typed::may_be_unset_flag(it));
     let can_revert = are_paths_whole && !is_hashed && !may_be_unset;
     let mut reverts = if can_revert { advice::revert(object, in_body) } else { Vec::new() };
-    let services = selector::followers(context, object, differences);
     if !reverts.is_empty() {
-        reverts.extend(labels.iter().filter_map(|path| advice::set_field(object, path, object.stored.at(path))));
-        reverts.extend(services.iter().flat_map(|(service, changes)| advice::revert(service, changes.iter().copied())));
+        reverts.extend(companions.revert(object));
     }
-    if !services.is_empty() {
-        finding.detail(format!(
-            "The selector of {} changes with it. If you keep this one, keep that too, or it finds no pods.",
-            listed(services.iter().map(|(service, _)| service.address()))
-        ));
-    } else if !labels.is_empty() {
-        finding.detail("If you keep this selector, also keep that of any Service which selects its pods.");
-    }
+    finding.details.extend(companions.caution());
     let is_all_added = !differences.is_empty() && differences.iter().all(|it| it.kind == DeltaKind::Added);
     let title = match (is_hashed, is_edit) {
         (true, _) => "put the old content back. The plan shows only its hash",
@@ -147,11 +142,8 @@ pub(super) fn advise(
         let entry = |path: &Path| {
             advice::ignore_entry(object, &suspects::list_that_changes_length(object, path).unwrap_or(path.clone()))
         };
-        let entries = paths.iter().chain(&labels).map(entry);
-        let of_services = services.iter().map(|(service, changes)| {
-            advice::ignore_changes(service, changes.iter().map(|it| advice::ignore_entry(service, &it.path)))
-        });
-        let edits = [advice::ignore_changes(object, entries)].into_iter().chain(of_services);
+        let entries = paths.iter().chain(&companions.labels).map(entry);
+        let edits = [advice::ignore_changes(object, entries)].into_iter().chain(companions.ignore_in_services());
         let title = format!(
             "{} it with `ignore_changes`, which also hides later edits there; keep any entries that you have",
             if is_default || may_be_unset { "Keep" } else { "Or keep" }

@@ -10,7 +10,43 @@ const SELECTOR: &str = "spec.selector.match_labels";
 /// A workload is held against this many updates.
 const MAX_SEARCHED: usize = 200;
 
-fn selected<'d>(differences: &'d [&Difference]) -> impl Iterator<Item = &'d Difference<'d>> + Clone {
+pub(super) struct Companions<'c, 'a> {
+    pub labels: Vec<Path>,
+    /// Each with the differences in its own selector.
+    services: Vec<(&'c Object<'a>, Vec<&'c Difference<'a>>)>,
+}
+
+impl<'c, 'a> Companions<'c, 'a> {
+    /// `differences` force the replacement of `workload`.
+    pub fn of(context: &'c Context<'a>, workload: &Object, differences: &[&Difference]) -> Self {
+        Self { labels: pod_labels(workload, differences), services: followers(context, workload, differences) }
+    }
+
+    pub fn revert(&self, workload: &Object) -> Vec<Edit> {
+        let labels = self.labels.iter().filter_map(|path| advice::set_field(workload, path, workload.stored.at(path)));
+        let services = self.services.iter().flat_map(|(it, changes)| advice::revert(it, changes.iter().copied()));
+        labels.chain(services).collect()
+    }
+
+    pub fn ignore_in_services(&self) -> impl Iterator<Item = Edit> {
+        self.services.iter().map(|(service, changes)| {
+            advice::ignore_changes(service, changes.iter().map(|it| advice::ignore_entry(service, &it.path)))
+        })
+    }
+
+    pub fn caution(&self) -> Option<String> {
+        if self.services.is_empty() {
+            let general = "If you keep this selector, also keep that of any Service which selects its pods.";
+            return (!self.labels.is_empty()).then(|| general.into());
+        }
+        Some(format!(
+            "The selector of {} changes with it. If you keep this one, keep that too, or it finds no pods.",
+            listed(self.services.iter().map(|(service, _)| service.address()))
+        ))
+    }
+}
+
+fn selected<'d>(differences: &'d [&Difference]) -> impl Iterator<Item = &'d Difference<'d>> {
     differences.iter().copied().filter(|it| it.path.parent().is(SELECTOR))
 }
 
@@ -22,7 +58,7 @@ pub(super) fn is_by_release(difference: &Difference) -> bool {
 }
 
 /// The paths of the pods' labels that change with the selector. In a replacement, a removed one is no `Difference`.
-pub(super) fn pod_labels(object: &Object, differences: &[&Difference]) -> Vec<Path> {
+fn pod_labels(object: &Object, differences: &[&Difference]) -> Vec<Path> {
     let labels = Path::parse("spec[0].template[0].metadata[0].labels");
     let paths = selected(differences).filter_map(|it| Some(labels.child(it.path.last_key()?)));
     let changes = |path: &Path| {
@@ -33,7 +69,7 @@ pub(super) fn pod_labels(object: &Object, differences: &[&Difference]) -> Vec<Pa
 }
 
 /// The Services whose selector this plan changes in the same way, each with those differences.
-pub(super) fn followers<'c, 'a>(
+fn followers<'c, 'a>(
     context: &'c Context<'a>,
     workload: &Object,
     differences: &[&Difference],
