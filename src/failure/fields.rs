@@ -4,6 +4,8 @@
 //!
 //! Source: `pkg/util/validation/field/errors.go` in kubernetes/apimachinery.
 
+use std::ops::Range;
+
 use super::{Message, Statement};
 use crate::value::{Guarded, Path, hcl, pattern};
 
@@ -45,6 +47,8 @@ pub(crate) struct FieldError {
     pub reason: FieldReason,
     /// Without its quotes.
     pub value: Option<Guarded>,
+    /// Where the message has the value.
+    pub(super) value_span: Option<Range<usize>>,
     /// What follows the value.
     pub message: Guarded,
     /// The reason, the value and the message as printed.
@@ -57,7 +61,8 @@ pub(crate) struct FieldError {
 
 impl FieldError {
     pub(super) fn of_client(path: Path, reason: FieldReason, message: Guarded) -> Self {
-        Self { path, reason, value: None, whole: message.clone(), message, is_cut: false, is_from_client: true }
+        let whole = message.clone();
+        Self { path, reason, value: None, value_span: None, whole, message, is_cut: false, is_from_client: true }
     }
 
     pub fn is_about_immutability(&self) -> bool {
@@ -166,6 +171,7 @@ fn field_error(message: &Message, path: &str, reason: &str, whole: &str) -> Fiel
         path: field_path(message.excerpt(path).shown()),
         reason: classified,
         value: (!value.is_empty()).then(|| message.excerpt(value).derive(unquoted)).flatten(),
+        value_span: message.span(value),
         message: message.excerpt(said),
         whole: message.excerpt(whole),
         is_cut: may_turn_out_immutable && (said.is_empty() || ends_paste),

@@ -13,6 +13,8 @@ mod speaker;
 mod statement;
 mod terraform;
 
+use std::ops::Range;
+
 pub(crate) use attribution::{Clues, Concern};
 pub(crate) use fields::{FieldError, FieldReason};
 pub(crate) use speaker::Speaker;
@@ -47,13 +49,15 @@ impl<'a> Failure<'a> {
     pub fn read(diagnostic: &'a Diagnostic, clues: &Clues<'a>) -> Self {
         let (address, operation) = clues.resource_of(diagnostic);
         let family = attribution::family(diagnostic, address, operation);
-        let message = Message { diagnostic, text: without_patch(&diagnostic.text), family };
+        let message = Message { diagnostic, text: without_patch(&diagnostic.text), family, values: Vec::new() };
         let readers =
             [terraform::read, speaker::read_chart, manifest_provider::read, admission::read, api_server::read];
         let (speaker, statement) =
             readers.into_iter().find_map(|read| read(&message)).unwrap_or((speaker::of(&message), Statement::Other));
         let is_cut = is_cut(message.text) || statement.field_errors().iter().any(|field| field.is_cut);
-        let message = Message { text: without_values(message.text, &statement), ..message };
+        let text = without_values(message.text, &statement);
+        let values = statement.field_errors().iter().filter_map(|field| field.value_span.clone()).collect();
+        let message = Message { text, values, ..message };
         Self {
             diagnostic,
             address,
@@ -92,18 +96,21 @@ pub(crate) struct Message<'a> {
     diagnostic: &'a Diagnostic,
     text: &'a str,
     family: Option<Family>,
+    /// Where `text` quotes the value of a refused field. Those words are the user's.
+    values: Vec<Range<usize>>,
 }
 
 impl<'a> Message<'a> {
     /// Go programs have changed the case of their errors' first letter over the years, so a sentence may have either.
     pub fn says(&self, words: &str) -> bool {
         const MIN_SENTENCE: usize = 20;
+        let is_own = |start: usize| !self.values.iter().any(|it| it.start <= start && start + words.len() <= it.end);
         let Some(first) = words.bytes().next().filter(|it| it.is_ascii_lowercase() && words.len() >= MIN_SENTENCE)
         else {
-            return self.text.contains(words);
+            return self.text.contains(words) && self.text.match_indices(words).any(|(at, _)| is_own(at));
         };
         let starts_rightly = |at: usize| at > 0 && self.text.as_bytes()[at - 1].eq_ignore_ascii_case(&first);
-        self.text.match_indices(&words[1..]).any(|(at, _)| starts_rightly(at))
+        self.text.match_indices(&words[1..]).any(|(at, _)| starts_rightly(at) && is_own(at - 1))
     }
 
     pub fn says_any(&self, wordings: &[&str]) -> bool {
@@ -154,6 +161,12 @@ impl<'a> Message<'a> {
     /// The first group of `pattern` that matched.
     pub fn capture(&self, pattern: &regex_lite::Regex) -> Option<Guarded> {
         Some(self.excerpt(pattern.captures(self.text)?.iter().skip(1).flatten().next()?.as_str()))
+    }
+
+    /// Where `part`, which must be a slice of the text, stands in it. `None` if it is empty.
+    fn span(&self, part: &str) -> Option<Range<usize>> {
+        let start = self.text.as_bytes().element_offset(part.as_bytes().first()?)?;
+        Some(start..start + part.len())
     }
 
     fn excerpt(&self, part: &str) -> Guarded {

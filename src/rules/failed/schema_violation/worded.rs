@@ -333,5 +333,36 @@ pub(super) const RULE_TOO_NEW: Cause = Cause {
 /// A field that lacks its `self.` is refused in the same words.
 fn calls_unknown_function(incident: &Incident) -> bool {
     let word = incident.message.capture(pattern!(r"undeclared reference to '(\w+)'"));
-    word.is_some_and(|word| incident.message.says(&format!("{}(", &*word)))
+    let call = word.map(|word| format!("{}(", &*word));
+    // The rule stands in the refused value.
+    call.is_some_and(|call| incident.diagnostic.text.contains(&call))
 }
+
+pub(super) const ITEM_LACKS_KEY: Cause = Cause {
+    says: &[&["has an element that omits key field"]],
+    when: Some(|_| true),
+    is_distinctive: true,
+    captures: &[("key", r#"omits key field \\?"(\w+)"#)],
+    summary: "An item of a list in {resource} lacks `{key}`, by which server-side apply tells the items apart. The \
+              message names the list.",
+    details: &[
+        "A default of the field counts only if the schema has it, which for the `protocol` of ports is so from \
+         Kubernetes 1.20 on.",
+    ],
+    fixes: &[Advice(
+        "add-key",
+        "Write `{key}` in each item of that list. For a port, `protocol` is `TCP` unless you mean another",
+        &[],
+    )],
+    source: "kubernetes-sigs/structured-merge-diff, typed/helpers.go",
+    examples: &[(
+        "kubernetes_manifest",
+        "API response status: Failure\nfailed to create typed patch object: .spec.ports: element 0: associative \
+             list with keys has an element that omits key field \"protocol\"",
+    )],
+    near_misses: &[(
+        "kubectl_manifest",
+        ".spec.env: element 0: associative list with keys may not have non-map elements",
+    )],
+    ..Cause::NEW
+};
