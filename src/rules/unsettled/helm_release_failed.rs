@@ -115,11 +115,20 @@ const HOOK: Cause = Cause {
          apply again",
         &[Recipe::Run("kubectl get jobs,pods,events -n {namespace}")],
     )],
+    refine: Some(offer_more_time),
     source: "helm/helm, pkg/action/install.go and upgrade.go",
     examples: &[(HELM, "failed pre-install: timed out waiting for the condition")],
     near_misses: &[(HELM, "timed out waiting for the condition")],
     ..Cause::NEW
 };
+
+/// A Job that has given up says so in other words.
+fn offer_more_time(_: &Context, incident: &Incident, finding: &mut Finding) {
+    if incident.message.says_any(&["timed out", "context deadline exceeded"]) {
+        let title = "If it is only slow, as when it pulls images or migrates data, raise the release's `timeout`";
+        finding.fix("longer-timeout", title, []);
+    }
+}
 
 const STARTUP_CHECK: Cause = Cause {
     says: &[

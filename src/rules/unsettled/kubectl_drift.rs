@@ -15,7 +15,10 @@ const FINGERPRINTS: [&str; 2] = ["yaml_incluster", "drift"];
 
 fn check(context: &Context, object: &Object) -> Vec<Finding> {
     let change = object.change;
-    let changed = FINGERPRINTS.into_iter().find(|key| !change.before.get(key).same(change.after.get(key)));
+    // A piece without a header that only gains or loses a fingerprint is the end of a create or of a destroy.
+    let has_both_sides = |key: &str| !change.before.get(key).is_unset() && !change.after.get(key).is_unset();
+    let mut compared = FINGERPRINTS.into_iter().filter(|key| change.address.is_some() || has_both_sides(key));
+    let changed = compared.find(|key| !change.before.get(key).same(change.after.get(key)));
     let Some(attribute) = changed.filter(|_| object.is_update() && !object.is_after_import()) else {
         return Vec::new();
     };

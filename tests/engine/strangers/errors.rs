@@ -819,3 +819,29 @@ fn the_words_of_a_value_are_no_part_of_an_inconsistency() {
     let report = error("helm_release.a", "Provider produced inconsistent result after apply", detail).report();
     assert_eq!(report.rules(), ["inconsistent-final-plan"]);
 }
+
+#[test]
+fn the_words_of_a_refused_value_are_no_part_of_the_error() {
+    for words in ["uninstall: i/o timeout", "Load Balancer is not ready yet", "invalid field path"] {
+        let title = format!(
+            r#"cannot patch "a" with kind Job: Job.batch "a" is invalid: spec.template: Invalid value: {{"args":["{words}"]}}: field is immutable"#
+        );
+        assert_eq!(error("helm_release.a", &title, "").report().rules(), ["immutable-field"], "{words}");
+    }
+}
+
+#[test]
+fn only_the_kubectl_provider_falls_back_to_ones_own_kubeconfig() {
+    let refused = r#"Get "https://127.0.0.1:6443/api": dial tcp 127.0.0.1:6443: connect: connection refused"#;
+    let fixes = |address| error(address, refused, "").report().fixes("no-cluster-connection");
+    assert!(fixes("kubectl_manifest.a").contains("load_config_file"));
+    assert!(!fixes("kubernetes_secret.a").contains("load_config_file"));
+}
+
+#[test]
+fn more_time_helps_only_a_hook_that_has_not_given_up() {
+    let fixes =
+        |why| error("helm_release.a", &format!("failed pre-install: {why}"), "").report().fixes("helm-release-failed");
+    assert!(fixes("timed out waiting for the condition").contains("`timeout`"));
+    assert!(!fixes("job failed: BackoffLimitExceeded").contains("`timeout`"));
+}

@@ -268,3 +268,12 @@ fn a_hint_ignores_only_its_own_difference() {
     assert!(!lists_both(paste(&cut)));
     assert!(lists_both(paste(&cut).recurring("kubernetes_deployment.a")));
 }
+
+#[test]
+fn the_end_of_a_kubectl_create_is_no_drift() {
+    let end = |symbol: &str| {
+        paste(format!("      {symbol} yaml_incluster = (sensitive value)\n      {symbol} wait = true\n    }}\n"))
+    };
+    assert_silent("kubectl-drift", &end("+"));
+    assert!(paste("      ~ yaml_incluster = (sensitive value)\n    }\n").report().rules().contains(&"kubectl-drift"));
+}

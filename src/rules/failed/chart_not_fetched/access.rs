@@ -212,6 +212,7 @@ pub(super) const REASON_HIDDEN: Cause = Cause {
     fixes: &[
         Advice("update", "Refresh Helm's cache, then apply again", &[Recipe::Run("helm repo update")]),
         Advice("use-url", "If `repository` is an alias, or comes from `helm_repository`, write its URL there", &[]),
+        Advice("find-chart", "If `helm pull` fails too, look up where the project publishes that version now", &[]),
     ],
     refine: Some(notice_verify),
     source: "helm/helm, pkg/action/install.go",

@@ -35,9 +35,19 @@ pub(super) const REFUSED: Cause = Cause {
         "Start the cluster or wait for it, or give the provider its current address",
         &[],
     )],
+    refine: Some(notice_own_kubeconfig),
     examples: &[(TYPED, r#"Get "https://10.0.0.1/api": dial tcp 10.0.0.1:443: connect: connection refused"#)],
     ..IN_TRANSIT
 };
+
+/// Unlike the other providers, kubectl's reads `~/.kube/config` unasked.
+fn notice_own_kubeconfig(_: &Context, incident: &Incident, finding: &mut Finding) {
+    if incident.is_from(Family::Kubectl) {
+        let title = "If that is not the cluster that you meant, the kubectl provider has taken it from your kubeconfig. \
+                     Give it a block of its own, with `host`, credentials and `load_config_file = false`";
+        finding.fix("configure", title, []);
+    }
+}
 
 pub(super) const NO_ANSWER: Cause = Cause {
     says: &[&[
