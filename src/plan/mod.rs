@@ -42,7 +42,7 @@ pub(crate) use live::{LiveObject, Writer};
 pub(crate) use mask::mask;
 pub(crate) use plan_summary::Counts;
 pub(crate) use read::read;
-pub(crate) use run::{Form, Gap, JsonFault, Run};
+pub(crate) use run::{Form, Gap, JsonFault, Refreshed, Run};
 pub(crate) use versions::Versions;
 pub(crate) use write::write;
 

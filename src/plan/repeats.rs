@@ -62,10 +62,13 @@ fn absorb(earlier: &mut Run, mut later: Run) {
     diagnostics.append(&mut later.diagnostics);
     let mut log = std::mem::take(&mut earlier.log);
     log.append(std::mem::take(&mut later.log));
+    let untouched =
+        std::mem::take(if later.untouched.is_empty() { &mut earlier.untouched } else { &mut later.untouched });
     if later.has_plan() && later.form >= earlier.form {
         *earlier = Run { line: earlier.line, ..later };
     }
-    (earlier.diagnostics, earlier.log) = (diagnostics, log);
+    (earlier.diagnostics, earlier.log, earlier.untouched) = (diagnostics, log, untouched);
+    earlier.forget_touched();
 }
 
 pub(super) fn drop_repeated_diagnostics(runs: &mut Vec<Run>) {

@@ -1,9 +1,11 @@
 //! One run of Terraform: a plan, an apply, or a plan and then its apply.
 
+use std::collections::HashSet;
+
 use super::apply_log::ApplyLog;
 use super::plan_summary::Counts;
-use super::{Address, Block, Change, Diagnostic};
-use crate::value::Value;
+use super::{Action, Address, Block, Change, Diagnostic};
+use crate::value::{Guarded, Value};
 
 #[derive(Default)]
 pub(crate) struct Run {
@@ -17,6 +19,8 @@ pub(crate) struct Run {
     pub changes: Vec<Change>,
     /// What refresh found, from stored state to live object. These are not planned actions.
     pub drift: Vec<Change>,
+    /// The resources that were refreshed, and that the paste shows no change of.
+    pub untouched: Vec<Refreshed>,
     pub diagnostics: Vec<Diagnostic>,
     /// The line of `Changes to Outputs:`. What follows it is often secret, and is not read.
     pub outputs: Option<u32>,
@@ -34,6 +38,14 @@ pub(crate) struct Run {
     /// Terraform said where its plan ends, as with a `Plan:` line or `No changes.`
     pub has_whole_plan: bool,
     pub gaps: Vec<Gap>,
+}
+
+/// A line such as `ADDRESS: Refreshing state... [id=ID]`.
+#[derive(Clone)]
+pub(crate) struct Refreshed {
+    pub address: Address,
+    pub id: Guarded,
+    pub line: u32,
 }
 
 /// How a plan was printed, from the least that it tells to the most.
@@ -102,6 +114,16 @@ impl Run {
     /// Whether it holds a plan or a part of one.
     pub fn has_plan(&self) -> bool {
         self.has_whole_plan || !self.changes.is_empty() || self.gaps.iter().any(|gap| *gap != Gap::NoPlan)
+    }
+
+    /// Takes those out of `untouched` that a change, a drift note or the apply names.
+    pub(super) fn forget_touched(&mut self) {
+        if self.untouched.is_empty() {
+            return;
+        }
+        let changes = self.changes.iter().chain(&self.drift).filter(|it| it.action != Action::NoOp);
+        let named: HashSet<&str> = changes.filter_map(Change::address_text).collect();
+        self.untouched.retain(|it| !named.contains(&*it.address.text) && self.log.operation_on(&it.address).is_none());
     }
 
     pub(super) fn add_gap(&mut self, gap: Gap) {

@@ -9,7 +9,8 @@ pub(super) fn mask(input: &mut Input, secrets: &mut Secrets) {
     let mut masked = |address: &Address| Address::parse(&masked_text(&address.text, secrets)?);
     for run in &mut input.runs {
         let of_changes = run.changes.iter_mut().chain(&mut run.drift).map(|change| &mut change.address);
-        for address in of_changes.chain(run.diagnostics.iter_mut().map(|found| &mut found.address)).flatten() {
+        let named = of_changes.chain(run.diagnostics.iter_mut().map(|found| &mut found.address)).flatten();
+        for address in named.chain(run.untouched.iter_mut().map(|it| &mut it.address)) {
             if let Some(new) = masked(address) {
                 *address = new;
             }

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use super::apply_log::Event;
 use super::plan_summary::Counts;
 use super::text::Framing;
-use super::{Action, Address, Change, Diagnostic, Form, Gap, Run};
+use super::{Action, Address, Change, Diagnostic, Form, Gap, Refreshed, Run};
 use crate::value::Guarded;
 
 #[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
@@ -91,6 +91,7 @@ impl RunSplitter {
             Event::Refreshing => {
                 self.begin_plan(line);
                 self.refreshed.insert(address.text.clone(), line);
+                self.run.untouched.extend(id.clone().map(|id| Refreshed { address: address.clone(), id, line }));
             }
             Event::Started(_) | Event::Waiting(_) | Event::Finished(_) => {
                 if self.run.log.is_complete {
@@ -173,6 +174,7 @@ impl RunSplitter {
         }
         note_gaps_in_changes(&mut run);
         note_lost_objects(&mut run, refreshed);
+        run.forget_touched();
         if run.shows_terraform() || !run.diagnostics.is_empty() {
             finished.push(run);
         }

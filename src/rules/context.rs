@@ -5,7 +5,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::blocks::BlockIndex;
 use super::recurrence::{self, Recurrence};
-use super::{moves, renamed_modules, shared};
+use super::shared::HolderIndex;
+use super::{moves, renamed_modules};
 use crate::failure::{Clues, Failure};
 use crate::object::{LiveIndex, Object};
 use crate::plan::{Action, Address, Block, Change, Input, Run, Versions};
@@ -72,9 +73,7 @@ pub(crate) struct Context<'a> {
     successors: HashMap<usize, usize>,
     /// The indexes of those creates.
     arrivals: HashSet<usize>,
-    /// For each change whose object another one manages too, the index of that one.
-    sharers: HashMap<usize, usize>,
-    keepers: OnceCell<shared::Keepers>,
+    pub(super) holders: OnceCell<HolderIndex>,
     pub(super) renamed_modules: Vec<renamed_modules::RenamedModule>,
     /// By the index of the object.
     recurrences: HashMap<usize, Recurrence>,
@@ -102,8 +101,7 @@ impl<'a> Context<'a> {
             failures_by_address: HashMap::new(),
             successors: HashMap::new(),
             arrivals: HashSet::new(),
-            sharers: HashMap::new(),
-            keepers: OnceCell::new(),
+            holders: OnceCell::new(),
             renamed_modules: Vec::new(),
             recurrences: HashMap::new(),
             gone: deleted.filter_map(|drift| Some((drift.address.as_ref()?, drift))).collect(),
@@ -119,7 +117,6 @@ impl<'a> Context<'a> {
         }
         context.successors = moves::pair_up(&context);
         context.arrivals = context.successors.values().copied().collect();
-        context.sharers = shared::pair_up(&context);
         context.renamed_modules = renamed_modules::find(&context);
         context
     }
@@ -194,16 +191,6 @@ impl<'a> Context<'a> {
     /// The create that a destroyed object only moves to.
     pub(super) fn successor_of(&self, object: &Object) -> Option<&Object<'a>> {
         self.successors.get(&object.index).map(|&index| &self.objects[index])
-    }
-
-    /// Another resource of the plan that manages the same object.
-    pub(super) fn sharer_of(&self, object: &Object) -> Option<&Object<'a>> {
-        self.sharers.get(&object.index).map(|&index| &self.objects[index])
-    }
-
-    /// The same in any module, which may serve another cluster.
-    pub(super) fn namesake_of(&self, object: &Object) -> Option<&Object<'a>> {
-        Some(&self.objects[self.keepers.get_or_init(|| shared::Keepers::of(self)).beside(object)?])
     }
 
     /// The changes of this run and of those beside it. Without its key, a second instance reads as another run.

@@ -1,19 +1,19 @@
 //! Finds the resources that are to manage one and the same object.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 
 use super::prelude::*;
+use crate::plan::Refreshed;
 use crate::provider::{Identity, Namespace, typed};
 
 /// Each error is held against this many blocks.
 const MAX_SEARCHED_BLOCKS: usize = 1000;
+/// Each resource is held against this many others with its object.
+const MAX_NAMESAKES: usize = 50;
 
 /// What two such resources have in common.
 #[derive(PartialEq, Eq, Hash)]
 struct ObjectKey {
-    /// Two modules can serve two clusters.
-    module: String,
     /// The kind with its group, or else the resource type.
     kind: String,
     namespace: Option<Guarded>,
@@ -23,6 +23,25 @@ struct ObjectKey {
 }
 
 impl ObjectKey {
+    fn of_object(object: &Object) -> Option<Self> {
+        let address = object.change.address.as_ref().filter(|_| !may_share(object))?;
+        Self::of(address, &object.named_identity(), |name| object.desired.get(name).text())
+    }
+
+    fn of_failed(incident: &Incident) -> Option<Self> {
+        match incident.planned {
+            Some(object) => Self::of_object(object),
+            None => Self::of(incident.known_address()?, &incident.identity(), |_| None),
+        }
+    }
+
+    /// A release's ID lacks its namespace, and a patch's lacks its manager, so those have no key.
+    fn of_id(address: &Address, id: &Guarded) -> Option<Self> {
+        let adapter = Family::of(&address.resource_type).adapter();
+        let identity = adapter.identity(&address.resource_type, &|_| None).or(adapter.identity_in_id(id)?);
+        Self::of(address, &identity, |_| None).filter(|_| address.resource_type != typed::NODE_TAINT)
+    }
+
     fn of(address: &Address, identity: &Identity, argument: impl Fn(&str) -> Option<Guarded>) -> Option<Self> {
         let family = Family::of(&address.resource_type);
         let is_patch = typed::patched_part(&address.resource_type).is_some();
@@ -40,7 +59,6 @@ impl ObjectKey {
         };
         let kind = typed_as.with_group_in_kind().kind;
         Some(Self {
-            module: address.module_prefix().into(),
             kind: kind.map_or(address.resource_type.clone(), |kind| (*kind).into()),
             namespace: identity.namespace.name().cloned(),
             name,
@@ -49,44 +67,126 @@ impl ObjectKey {
     }
 }
 
-/// The index of each create or update whose object another one has too, with the index of that one.
-pub(super) fn pair_up(context: &Context) -> HashMap<usize, usize> {
-    let (mut first, mut pairs) = (HashMap::new(), HashMap::new());
-    for object in context.with_action(Action::Update).chain(context.with_action(Action::Create)) {
-        let Some(address) = object.change.address.as_ref().filter(|_| !may_share(object)) else { continue };
-        let Some(key) = ObjectKey::of(address, &object.identity, |name| object.desired.get(name).text()) else {
-            continue;
-        };
-        match first.entry(key) {
-            Entry::Occupied(earlier) => pairs.extend([(object.index, *earlier.get()), (*earlier.get(), object.index)]),
-            Entry::Vacant(place) => _ = place.insert(object.index),
-        }
-    }
-    pairs
+/// A resource that has its object after the run.
+#[derive(Clone, Copy)]
+pub(super) struct Holder<'c, 'a> {
+    pub address: &'a Address,
+    pub line: u32,
+    /// `None` if the plan leaves it alone.
+    pub planned: Option<&'c Object<'a>>,
 }
 
-/// The creates and updates of whole objects, by kind, namespace and name, whatever their modules are.
-pub(super) struct Keepers(HashMap<ObjectKey, Vec<usize>>);
+impl Holder<'_, '_> {
+    pub fn is_in_other_module_than(&self, address: &Address) -> bool {
+        self.address.module_prefix() != address.module_prefix()
+    }
 
-impl Keepers {
-    pub fn of(context: &Context) -> Self {
-        let mut found = HashMap::<_, Vec<_>>::new();
-        let keeps = |it: &&Object| matches!(it.change.action, Action::Create | Action::Update);
-        for object in context.objects.iter().filter(keeps) {
-            Self::key(object).into_iter().for_each(|key| found.entry(key).or_default().push(object.index));
+    pub fn cite_in(&self, finding: &mut Finding) {
+        const LABEL: &str = "the same object";
+        match self.planned {
+            Some(object) => finding.cite_action(object, LABEL),
+            None => finding.cite(self.line, &self.address.text, LABEL),
         }
-        Self(found)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    /// An index into the run's `untouched`.
+    Untouched(usize),
+    /// An index into its changes.
+    Planned(usize),
+}
+
+/// Where the run has each holder, by its object and whatever its module is.
+pub(super) struct HolderIndex {
+    by_object: HashMap<ObjectKey, Vec<Place>>,
+    /// For each module, by how many its holders with a namesake in another module outnumber the rest.
+    shared_surplus: HashMap<String, isize>,
+}
+
+impl HolderIndex {
+    fn of(context: &Context) -> Self {
+        let mut by_object = HashMap::<_, Vec<_>>::new();
+        let mut add = |key: Option<ObjectKey>, place| key.map(|key| by_object.entry(key).or_default().push(place));
+        for (index, Refreshed { address, id, .. }) in context.run.untouched.iter().enumerate() {
+            add(ObjectKey::of_id(address, id), Place::Untouched(index));
+        }
+        for object in context.with_action(Action::Update).chain(context.with_action(Action::Create)) {
+            add(ObjectKey::of_object(object), Place::Planned(object.index));
+        }
+        let mut shared_surplus = HashMap::new();
+        for places in by_object.values() {
+            let modules = || places.iter().filter_map(|it| Some(context.holder_at(*it)?.address.module_prefix()));
+            let vote = if modules().min() == modules().max() { -1 } else { 1 };
+            modules().for_each(|module| *shared_surplus.entry(module.to_owned()).or_default() += vote);
+        }
+        Self { by_object, shared_surplus }
+    }
+}
+
+impl<'a> Context<'a> {
+    /// The others that have the object of `object`. Untouched ones come first, then updates, then creates.
+    pub(super) fn holders_beside(&self, object: &Object) -> Vec<Holder<'_, 'a>> {
+        self.holders_but(&object.address(), ObjectKey::of_object(object))
     }
 
-    fn key(object: &Object) -> Option<ObjectKey> {
-        let address = object.change.address.as_ref().filter(|it| typed::patched_part(&it.resource_type).is_none())?;
-        let key = ObjectKey::of(address, &object.named_identity(), |_| None).filter(|_| !may_share(object))?;
-        Some(ObjectKey { module: String::new(), ..key })
+    /// The same for a resource that failed, which the paste need not plan.
+    pub(super) fn holders_beside_failed(&self, incident: &Incident) -> Vec<Holder<'_, 'a>> {
+        self.holders_but(&incident.address(), ObjectKey::of_failed(incident))
     }
 
-    /// The index of one that is not `object` itself.
-    pub fn beside(&self, object: &Object) -> Option<usize> {
-        self.0.get(&Self::key(object)?)?.iter().copied().find(|index| *index != object.index)
+    /// Whether the two look like one block in two calls of a module, each for a cluster of its own. Most of the objects
+    /// of such calls have the same names.
+    pub(super) fn are_mirrored(&self, one: &Address, other: &Address) -> bool {
+        let is_mostly_shared = |it: &Address| {
+            self.holder_index().shared_surplus.get(it.module_prefix()).is_some_and(|surplus| *surplus > 0)
+        };
+        one.module_prefix() != other.module_prefix()
+            && one.local_block() == other.local_block()
+            && is_mostly_shared(one)
+            && is_mostly_shared(other)
+    }
+
+    /// The indexes of the untouched resources that have the object of a change or an error. A link needs no others.
+    pub fn untouched_in_play(&self) -> Vec<usize> {
+        let failed = self.failures.iter().map(|failure| ObjectKey::of_failed(&Incident::new(self, failure)));
+        let mut indexes = Vec::new();
+        for key in self.objects.iter().map(ObjectKey::of_object).chain(failed) {
+            for place in self.places_of(key) {
+                if let Place::Untouched(index) = place {
+                    indexes.push(*index);
+                }
+            }
+        }
+        indexes
+    }
+
+    fn holders_but(&self, address: &Address, key: Option<ObjectKey>) -> Vec<Holder<'_, 'a>> {
+        let holders = self.places_of(key).iter().filter_map(|place| self.holder_at(*place));
+        holders.filter(|it| it.address != address).collect()
+    }
+
+    fn places_of(&self, key: Option<ObjectKey>) -> &[Place] {
+        let places = key.and_then(|key| self.holder_index().by_object.get(&key));
+        places.map_or(&[], |places| &places[..places.len().min(MAX_NAMESAKES)])
+    }
+
+    fn holder_at(&self, place: Place) -> Option<Holder<'_, 'a>> {
+        Some(match place {
+            Place::Untouched(index) => {
+                let Refreshed { address, line, .. } = &self.run.untouched[index];
+                Holder { address, line: *line, planned: None }
+            }
+            Place::Planned(index) => {
+                let object = &self.objects[index];
+                Holder { address: object.change.address.as_ref()?, line: object.change.line, planned: Some(object) }
+            }
+        })
+    }
+
+    fn holder_index(&self) -> &HolderIndex {
+        self.holders.get_or_init(|| HolderIndex::of(self))
     }
 }
 
@@ -109,7 +209,8 @@ pub(super) fn other_block<'a>(context: &Context<'a>, block: &Block) -> Option<&'
     let name = &block.find("name")?.value;
     let has_that_name =
         |other: &&Block| other.name != block.name && other.find("name").is_some_and(|it| it.value == *name);
-    let mut namesakes = context.visible_blocks().take(MAX_SEARCHED_BLOCKS).filter(has_that_name).take(MAX_PER_RULE);
+    let of_module = context.visible_blocks().take(MAX_SEARCHED_BLOCKS).filter(|other| other.module == block.module);
+    let mut namesakes = of_module.filter(has_that_name).take(MAX_PER_RULE);
     namesakes.find(|other| key_of(other).as_ref() == Some(&own) && has_same_provider(block, other))
 }
 
@@ -120,14 +221,18 @@ fn has_same_provider(one: &Block, other: &Block) -> bool {
     one.map(|it| &it.value) == other.map(|it| &it.value)
 }
 
-/// `None` if the paste does not show their providers, or if they have two different ones.
-pub(super) fn is_same_cluster(context: &Context, one: &Object, other: &Object) -> Option<bool> {
-    let names = [one, other].map(|object| object.address().block());
+/// `None` if the paste does not show their providers, or if they have two different ones. A module can be given any.
+pub(super) fn is_same_cluster(context: &Context, one: &Address, other: &Address) -> Option<bool> {
+    if one.module_prefix() != other.module_prefix() {
+        return None;
+    }
+    let names = [one, other].map(Address::block);
     if names[0] == names[1] {
         // OpenTofu can give each instance of a block a provider of its own.
         return (!context.versions().is_opentofu).then_some(true);
     }
-    let blocks = context.block(&names[0]).zip(context.block(&names[1]));
-    let (own, others) = blocks.filter(|_| one.family.provider() == other.family.provider())?;
+    let providers = [one, other].map(|it| Family::of(&it.resource_type).provider());
+    let (own, others) =
+        context.block(&names[0]).zip(context.block(&names[1])).filter(|_| providers[0] == providers[1])?;
     Some(has_same_provider(own, others))
 }

@@ -19,6 +19,7 @@ pub(super) enum Part {
 pub(super) enum OfRun {
     Change(usize),
     Drift(usize),
+    Untouched(usize),
     Diagnostic(usize),
     /// That of a JSON plan.
     Configuration,
@@ -35,7 +36,8 @@ pub(super) fn all(input: &Input, contexts: &[Context]) -> BTreeSet<Part> {
     let mut parts: BTreeSet<Part> = tree_of(blocks.map(Part::Block).chain(live.map(|it| Part::Live(it.index))));
     for (index, run) in input.runs.iter().enumerate() {
         let changes = (0..run.changes.len()).map(OfRun::Change).chain((0..run.drift.len()).map(OfRun::Drift));
-        let others = (0..run.diagnostics.len()).map(OfRun::Diagnostic);
+        let untouched = contexts[index].untouched_in_play().into_iter().map(OfRun::Untouched);
+        let others = (0..run.diagnostics.len()).map(OfRun::Diagnostic).chain(untouched);
         let once = [OfRun::Configuration, OfRun::Log, OfRun::Ending];
         parts.extend(changes.chain(others).chain(once).map(|part| Part::InRun(index, part)));
     }

@@ -7,7 +7,7 @@ use super::kept;
 use super::ledger::{Masker, Why};
 use super::message::{self, Piece};
 use super::parts::{OfRun, Part};
-use crate::plan::{self, Block, Change, Diagnostic, Gap, Input, LiveObject, Run, Setting, Writer};
+use crate::plan::{self, Block, Change, Diagnostic, Gap, Input, LiveObject, Refreshed, Run, Setting, Writer};
 use crate::provider::Family;
 use crate::value::{Data, Document, Guarded, Path, Step, Text, Value, hcl, pattern};
 
@@ -42,6 +42,11 @@ impl Redactor<'_> {
             match part {
                 OfRun::Change(index) => copy.changes.push(self.change(&run.changes[index])),
                 OfRun::Drift(index) => copy.drift.push(self.change(&run.drift[index])),
+                OfRun::Untouched(index) => {
+                    let refreshed = &run.untouched[index];
+                    let id = self.masker.value(&refreshed.id, "id", Why::Identity).into();
+                    copy.untouched.push(Refreshed { id, ..refreshed.clone() });
+                }
                 OfRun::Diagnostic(index) => copy.diagnostics.push(self.diagnostic(&run.diagnostics[index])),
                 OfRun::Configuration => copy.configuration_source = self.configuration(&run.configuration_source),
                 OfRun::Log => has_whole_log = true,

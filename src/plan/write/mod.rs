@@ -13,7 +13,7 @@ use std::collections::HashSet;
 use super::apply_log::Event;
 use super::kubectl_answer;
 use super::plan_summary::Counts;
-use super::{Activity, Address, Block, Form, Gap, JsonFault, LiveObject, Run, Versions};
+use super::{Activity, Address, Block, Form, Gap, JsonFault, LiveObject, Refreshed, Run, Versions};
 use crate::value::{Order, VersionRange};
 
 /// Values are printed as they are shown, so a secret that has a mask is printed as that.
@@ -61,7 +61,9 @@ fn version_lines(versions: &Versions) -> String {
 }
 
 fn whole_run(run: &Run, versions: &Versions) -> String {
-    let mut text = match run.form {
+    let refresh = |it: &Refreshed| format!("{}: {} [id={}]\n", it.address, Event::Refreshing.words(), it.id);
+    let mut text: String = run.untouched.iter().map(refresh).collect();
+    text += &match run.form {
         Form::Json => json::plan(run, versions) + "\n",
         Form::Stream => stream::changes(run) + &ending(run),
         Form::Text => text_changes(run) + &ending(run),

@@ -5,6 +5,7 @@
 use crate::object::Loss;
 use crate::rules::moves;
 use crate::rules::prelude::*;
+use crate::rules::shared::Holder;
 
 pub(crate) const RULE: Rule = Rule { on_change: Some(check), ..rule!("planned-destroy", Scope::Any) };
 
@@ -45,13 +46,15 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
     }
     context.offer_to_keep(&mut finding, object);
     // An import has a finding of its own.
-    let namesake = context.namesake_of(object).filter(|it| object.change.deposed.is_none() && !it.change.importing);
+    let is_imported = |it: &Holder| it.planned.is_some_and(|it| it.change.importing);
+    let namesake =
+        context.holders_beside(object).into_iter().find(|it| object.change.deposed.is_none() && !is_imported(it));
     if let Some(other) = namesake {
         finding.detail(format!(
             "{} has the same kind, namespace and name. Unless it is in another cluster, this deletes its object too.",
-            code(other.address())
+            code(other.address)
         ));
-        finding.cite_action(other, "the same object");
+        other.cite_in(&mut finding);
         finding.put_fix_first("forget");
     } else if let Some(patch) = moves::patch_of(context, object) {
         finding.detail(format!(

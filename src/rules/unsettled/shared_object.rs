@@ -4,20 +4,13 @@
 
 use crate::provider::{OnExisting, typed};
 use crate::rules::prelude::*;
-use crate::rules::shared;
+use crate::rules::shared::{self, Holder};
 
 pub(crate) const RULE: Rule = Rule { on_change: Some(check), ..rule!("shared-object", Scope::Kubernetes) };
 
 fn check(context: &Context, object: &Object) -> Vec<Finding> {
-    // It is told once, of the newer of the two.
-    let newness = |it: &Object| (it.change.action == Action::Create, it.index);
-    let Some(other) = context.sharer_of(object).filter(|other| newness(other) < newness(object)) else {
-        return Vec::new();
-    };
-    let is_same_cluster = shared::is_same_cluster(context, object, other);
-    if is_same_cluster == Some(false) {
-        return Vec::new();
-    }
+    let Some(other) = older_holder(context, object) else { return Vec::new() };
+    let is_same_cluster = shared::is_same_cluster(context, &object.address(), other.address);
     let is_patch = typed::patched_part(&object.change.resource_type).is_some();
     let is_taint = object.change.resource_type == typed::NODE_TAINT;
     let (outcome, effect) = if object.change.action == Action::Create && object.on_existing() == OnExisting::Fails {
@@ -30,18 +23,20 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         (Outcome::NeedsAttention, "name the same object. Each overwrites the other, and a destroy of either deletes it")
     };
     let condition = if is_same_cluster.is_none() { "If both go to the same cluster, " } else { "" };
-    let summary = format!("{condition}{RESOURCE} and {} {effect}.", code(other.address()));
+    let summary = format!("{condition}{RESOURCE} and {} {effect}.", code(other.address));
     let outcome = match is_same_cluster {
         Some(_) => outcome,
         // Two clusters would rather get the same patch.
-        None if is_patch && !has_same_values(object, other) => Outcome::NeedsAttention,
+        None if is_patch && other.planned.is_some_and(|other| !has_same_values(object, other)) => {
+            Outcome::NeedsAttention
+        }
         // A configuration for two clusters looks the same, so without their providers this is only a hint.
         None => Outcome::Fine,
     };
     let mut finding = Finding::about(object, outcome, summary);
     finding.check = is_same_cluster.is_none().then_some(Check::JsonPlan);
     finding.link("two addresses have one kind, namespace and name");
-    finding.cite_action(other, "the same object");
+    other.cite_in(&mut finding);
     finding.cite_action(object, "the same object");
     match is_same_cluster {
         Some(_) => finding.unproven("That goes by their names."),
@@ -55,6 +50,26 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         finding.fix("rename", "Give one of them another name, or join the two", []);
     }
     vec![finding]
+}
+
+/// It is told once, of the newer of the two. One of the same module is the surer one.
+fn older_holder<'c, 'a>(context: &'c Context<'a>, object: &Object) -> Option<Holder<'c, 'a>> {
+    let address =
+        object.change.address.as_ref().filter(|_| matches!(object.change.action, Action::Create | Action::Update))?;
+    let newness = |it: &Object| (it.change.action == Action::Create, it.index);
+    let is_elsewhere = |it: &Holder| it.is_in_other_module_than(address);
+    let is_older = |it: &Holder| match it.planned {
+        Some(other) => newness(other) < newness(object),
+        // The rest of a cut plan may destroy it.
+        None => context.run.has_whole_plan && context.run.gaps.is_empty(),
+    };
+    // With two clusters, namesakes that both exist already are in every plan.
+    let is_telling = |it: &Holder| {
+        let is_planned_beside = it.planned.is_some() && !is_elsewhere(it);
+        is_planned_beside || !object.is_update() && !context.are_mirrored(address, it.address)
+    };
+    let others = context.holders_beside(object).into_iter().filter(is_older).filter(is_telling);
+    others.filter(|it| shared::is_same_cluster(context, address, it.address) != Some(false)).min_by_key(is_elsewhere)
 }
 
 /// Leaves out what is not known until apply, such as the `id`.

@@ -75,12 +75,12 @@ fn config_map(address: &str, name: &str) -> Value {
 }
 
 #[test]
-fn two_creates_of_one_object_are_found_within_a_module() {
+fn two_creates_of_one_object_are_found() {
     let beside = |address, name| plan([config_map("kubernetes_config_map.a[0]", "app"), config_map(address, name)]);
     let silent = [
         beside("kubernetes_config_map.b", "other"),
         beside("kubernetes_secret.b", "app"),
-        beside("module.m.kubernetes_config_map.b", "app"),
+        beside("module.m.kubernetes_config_map.a[0]", "app"),
         beside("kubernetes_config_map_v1_data.b", "app"),
     ];
     let report = check("shared-object", beside("kubernetes_config_map_v1.b", "app"), &[], silent);

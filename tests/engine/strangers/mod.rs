@@ -9,6 +9,7 @@ mod fragments;
 mod logs;
 mod mistakes;
 mod names;
+mod namesakes;
 mod origins;
 mod plans;
 mod positions;

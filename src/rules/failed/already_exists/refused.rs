@@ -5,7 +5,7 @@
 use super::OLD_KEEPS_NAME;
 use crate::provider::{Identity, helm};
 use crate::rules::prelude::*;
-use crate::rules::shared;
+use crate::rules::shared::{self, Holder};
 
 /// Each failed create is held against this many destroys of the same apply.
 const MAX_DESTROYS: usize = 200;
@@ -52,14 +52,14 @@ fn shared_name(incident: &Incident) -> Option<Finding> {
 
 /// The same for two blocks.
 fn named_by_other_block(context: &Context, incident: &Incident) -> Option<Finding> {
-    let in_plan = incident.planned.and_then(|object| {
-        let other = context.sharer_of(object).or_else(|| context.namesake_of(object))?;
-        let other = Some(other).filter(|it| shared::is_same_cluster(context, object, it) != Some(false))?;
-        Some((other.address().text, other.change.line))
-    });
+    let address = incident.address();
+    let mut others = context.holders_beside_failed(incident);
+    others.retain(|it| shared::is_same_cluster(context, &address, it.address) != Some(false));
+    let is_elsewhere = |it: &Holder| it.is_in_other_module_than(&address);
+    let in_run = others.into_iter().min_by_key(is_elsewhere);
     let in_blocks = || shared::other_block(context, incident.block?).map(|other| (other.name.clone(), other.line));
-    let in_other_module = in_plan.is_some() && incident.planned.is_some_and(|it| context.sharer_of(it).is_none());
-    let (other, line) = in_plan.or_else(in_blocks)?;
+    let in_other_module = in_run.as_ref().is_some_and(is_elsewhere);
+    let (other, line) = in_run.map(|it| (it.address.text.clone(), it.line)).or_else(in_blocks)?;
     let summary = match in_other_module {
         true => format!(
             "Creating {RESOURCE} failed because the object exists. In one cluster, {} is that object.",
@@ -71,6 +71,11 @@ fn named_by_other_block(context: &Context, incident: &Incident) -> Option<Findin
     finding.cite(line, other, "the same kind, namespace and name");
     finding.unproven("That holds if it goes to the same cluster, and no `count` turns it off.");
     finding.fix("rename", "If both go to one cluster, give one of them another name, or join the two blocks", []);
+    let may_be_leaving = in_run.is_some_and(|it| it.planned.is_none()) && !context.run.has_whole_plan;
+    if may_be_leaving {
+        let title = "If that is only its old address, and no longer in the configuration, write a `moved` block";
+        finding.fix("moved", title, []);
+    }
     if in_other_module {
         finding.undecided("If the two modules serve different clusters, something else has made it.");
         let import = context.import(incident.address(), incident.import_id());

@@ -30,6 +30,7 @@ pub(crate) const RULE: Rule = Rule {
         worded::ITEM_IS_NO_MAP,
         worded::VERSION_STILL_STORED,
         worded::RULE_TOO_NEW,
+        worded::ITEM_LACKS_KEY,
     ]),
     ..rule!("schema-violation", Scope::Kubernetes)
 };

@@ -1,0 +1,79 @@
+//! One object at two addresses, where one of them is in another module or is not planned at all.
+
+use serde_json::json;
+
+use super::*;
+
+const REFRESH: &str = "kubernetes_namespace.first: Refreshing state... [id=shop]\n\
+                       kubernetes_namespace.other: Refreshing state... [id=not-for-a-link]\n\n";
+
+fn namespace(symbol: &str, name: &str) -> String {
+    let body = format!("\n      {symbol} metadata {{\n          {symbol} name = \"{name}\"\n        }}");
+    text_plan(symbol, "kubernetes_namespace_v1.second", &body)
+}
+
+fn refusal() -> String {
+    error("kubernetes_namespace_v1.second", "namespaces \"shop\" already exists", "").paste
+}
+
+#[test]
+fn a_create_is_held_against_what_was_only_refreshed() {
+    let beside = |name: &str| paste(REFRESH.to_owned() + &namespace("+", name));
+    let cut = paste(beside("shop").paste.split("Plan:").next().unwrap());
+    let of_other_kind =
+        paste(beside("shop").paste.replace("kubernetes_namespace.first", "kubernetes_storage_class.first"));
+    let report = check("shared-object", beside("shop"), &[], [beside("web"), cut, of_other_kind]);
+    assert!(report.finding("shared-object").to_string().contains("kubernetes_namespace.first"));
+    assert_link_agrees(beside("shop"));
+}
+
+#[test]
+fn an_object_that_the_state_has_at_another_address_is_not_imported() {
+    let input = paste(REFRESH.to_owned() + &refusal());
+    let fixes = input.report().fixes("already-exists");
+    assert!(fixes.contains("`moved`") && !fixes.contains("import"), "{fixes}");
+
+    let link = input.analyzer().share(&input.paste, &input.options, "").unwrap().url;
+    let shared = content_of(&link).to_string();
+    assert!(
+        shared.contains("kubernetes_namespace.first") && !shared.contains("kubernetes_namespace.other"),
+        "{shared}"
+    );
+    assert_link_agrees(input);
+}
+
+#[test]
+fn an_address_that_the_apply_destroyed_has_no_object() {
+    let log = format!("{REFRESH}kubernetes_namespace.first: Destruction complete after 1s\n\n{}", refusal());
+    assert!(!said_of(&log, "already-exists").contains("is the same object."));
+}
+
+#[test]
+fn a_destroy_says_who_else_has_the_object() {
+    let secret = "\n      - id = \"shop/db\" -> null\n      - metadata {\n          - name = \"db\" -> null\n          \
+                  - namespace = \"shop\" -> null\n        }";
+    let beside = |id: &str| {
+        let refresh = format!("kubernetes_secret_v1.new: Refreshing state... [id={id}]\n\n");
+        said_of(&(refresh + &text_plan("-", "kubernetes_secret.old", secret)), "planned-destroy")
+    };
+    assert!(beside("shop/db").contains("deletes its object too"));
+    assert!(!beside("web/db").contains("deletes its object too"));
+}
+
+#[test]
+fn two_calls_of_a_module_share_an_object_unless_most_of_theirs_are_alike() {
+    let calls = |secrets: [&str; 2]| {
+        let create = |module: &str, block: &str, name: &str| {
+            let metadata = json!({ "metadata": [{ "name": name, "namespace": "shop" }] });
+            change(&format!("module.{module}.{block}"), "create", json!(null), metadata)
+        };
+        plan([
+            create("a", "kubernetes_config_map.this", "settings"),
+            create("b", "kubernetes_config_map.this", "settings"),
+            create("a", "kubernetes_secret.this", secrets[0]),
+            create("b", "kubernetes_secret.this", secrets[1]),
+        ])
+    };
+    check("shared-object", calls(["a", "b"]), &[], [calls(["db", "db"])]);
+    assert_link_agrees(calls(["a", "b"]));
+}
