@@ -113,6 +113,11 @@ impl<'a> Message<'a> {
         self.text.match_indices(&words[1..]).any(|(at, _)| starts_rightly(at) && is_own(at - 1))
     }
 
+    /// Unlike `says`, it also looks into the values of refused fields.
+    pub fn says_or_quotes(&self, words: &str) -> bool {
+        self.text.contains(words)
+    }
+
     pub fn says_any(&self, wordings: &[&str]) -> bool {
         wordings.iter().any(|words| self.says(words))
     }

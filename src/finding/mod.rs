@@ -26,6 +26,8 @@ pub(crate) struct Finding {
     pub outcome: Outcome,
     /// The apply in the paste has destroyed the object already.
     pub has_happened: bool,
+    /// An update in place can delete stored data, which the headline must say.
+    pub risks_data: bool,
     /// Only an update can fail this way, whether or not the paste shows what was being done.
     pub is_of_update: bool,
     /// Its cause fails resources of any type alike.
@@ -125,6 +127,7 @@ impl Finding {
         Self {
             outcome,
             has_happened: false,
+            risks_data: false,
             is_of_update: false,
             is_of_any_type: false,
             summary,

@@ -62,6 +62,9 @@ fn strip_one(line: &mut Line, continues: &mut bool) -> bool {
         let stream = pattern!(r"^[0-9a-f]{2}[OE](?:[ +]|$)").find(head(&text[length..], 4));
         *continues |= stream.is_some_and(|found| found.as_str().ends_with('+'));
         length + stream.map_or(0, |found| found.end())
+    } else if let Some(message) = quoted_by_logrus(text) {
+        line.text = message.into();
+        return true;
     } else if let Some(found) = labelled(text) {
         unit = found.iter().skip(1).flatten().next().map(|name| name.as_str().into());
         found[0].len()
@@ -103,6 +106,18 @@ fn timestamp(text: &str) -> Option<usize> {
     let is_jenkins_page = text.len() - end.len() == 8 && end.starts_with("  ");
     let rest = end.strip_prefix([' ', '\t']).or(end.is_empty().then_some(end))?;
     Some(text.len() - rest.len() + usize::from(is_jenkins_page))
+}
+
+/// The one line in a record such as `time="…" level=error msg="…"`. `unfold` takes those that hold many.
+fn quoted_by_logrus(text: &str) -> Option<String> {
+    let record = text.strip_prefix("time=\"").filter(|_| !text.contains("\\n\\n"))?;
+    let (_time, record) = record.split_once("\" level=")?;
+    match record.split_once(' ') {
+        Some((_level, fields)) => {
+            serde_json::Deserializer::from_str(fields.strip_prefix("msg=")?).into_iter().next()?.ok()
+        }
+        None => Some(String::new()),
+    }
 }
 
 /// Prefixes that can name a unit, which is then the only group that matched.

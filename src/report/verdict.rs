@@ -126,7 +126,13 @@ impl Report {
             count if count > 0 && outcome < Outcome::Failed => format!(" ({count} with an error)"),
             _ => String::new(),
         };
-        format!("{} {predicate}{errors}", same.len())
+        let risks_data = |story: &&&Story| story.own.findings.iter().any(|&it| findings.get(it).finding.risks_data);
+        let risk = match same.iter().filter(risks_data).count() {
+            0 => String::new(),
+            count if count == same.len() => " and can lose data".into(),
+            count => format!(" ({count} can lose data)"),
+        };
+        format!("{} {predicate}{errors}{risk}", same.len())
     }
 }
 

@@ -426,3 +426,11 @@ fn the_update_that_adds_an_ignored_field_sends_it_once_more() {
     assert!(says_so(with(json!(null), json!(["spec.size"]))));
     assert!(!says_so(with(json!(["spec.size", "spec.tier"]), json!(["spec.tier"]))));
 }
+
+#[test]
+fn the_headline_says_when_an_update_can_lose_data() {
+    let verdict =
+        |new: &str| release(json!({}), "persistence:\n  enabled: true\n", new).report().0["verdict"].to_string();
+    assert!(verdict("persistence:\n  enabled: false\n").contains("1 needs a look and can lose data."));
+    assert!(!verdict("persistence:\n  enabled: true\nsize: 2\n").contains("lose data"));
+}

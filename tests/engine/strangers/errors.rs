@@ -845,3 +845,11 @@ fn more_time_helps_only_a_hook_that_has_not_given_up() {
     assert!(fixes("timed out waiting for the condition").contains("`timeout`"));
     assert!(!fixes("job failed: BackoffLimitExceeded").contains("`timeout`"));
 }
+
+#[test]
+fn an_inconsistency_of_the_whole_object_blames_no_field() {
+    let detail = "When applying changes to kubernetes_manifest.a, provider produced an unexpected new value: .object: \
+                  inconsistent values for sensitive attribute.";
+    let report = error("kubernetes_manifest.a", "Provider produced inconsistent result after apply", detail).report();
+    assert_eq!(report.rules(), ["provider-defect"]);
+}

@@ -342,3 +342,15 @@ fn an_address_that_lost_the_edge_of_its_box_is_no_rest_of_the_title() {
         BOXED.replace("│ \n│   with", " with").replace("not found", "not found, and a few more words to fill the line");
     assert_eq!(paste(text).report().finding("missing-object")["address"], "kubernetes_secret.a");
 }
+
+#[test]
+fn each_line_may_be_quoted_in_a_record_of_its_own() {
+    let record = |_, line: &str| match line {
+        "" => "time=\"2026-01-02T10:00:00Z\" level=error".to_owned(),
+        _ => format!("time=\"2026-01-02T10:00:00Z\" level=error msg={} step=apply", json!(line)),
+    };
+    let plan = text_plan("-/+", "kubernetes_secret.a", "\n      ~ type = \"a\" -> \"b\" # forces replacement");
+    for clean in [plan, two_errors(), without_box(&two_errors())] {
+        assert_read_as(&each_line(&clean, record), &clean);
+    }
+}

@@ -104,7 +104,10 @@ fn not_in_state(context: &Context, incident: &Incident) -> Finding {
     let mut finding = incident.finding("exists", format!("Creating {RESOURCE} failed because {taken} exists already."));
     finding.link("the object is not in the state");
     finding.link("Terraform tries to create it");
-    if incident.planned.is_some_and(|object| object.change.action == Action::Create) {
+    if context.run.is_test {
+        finding.detail("A real deployment has that name, or an earlier test was stopped before it had cleaned up.");
+        finding.unproven("Two resources with one name give the same error.");
+    } else if incident.planned.is_some_and(|object| object.change.action == Action::Create) {
         finding.detail(
             "Another tool, another state or an interrupted apply made it, or another resource of this configuration \
              has the same name. Make sure that nothing else manages it.",

@@ -295,3 +295,31 @@ pub(super) const FORCES_WHAT_IS_NOT_THERE: Cause = Cause {
     near_misses: &[("helm_release", "Provider produced invalid plan")],
     ..Cause::NEW
 };
+
+pub(super) const OTHER_CHART_VERSION: Cause = Cause {
+    scope: Scope::HELM,
+    says: &[&["after apply"], &[" .version: was "]],
+    when: Some(|_| true),
+    summary: "Helm installed another version of the chart for {resource} than the plan had. The release itself is \
+              in place.",
+    details: &[
+        "That happens when `version` is partial, a range or unset, or when a local chart has another one in its \
+         `Chart.yaml`.",
+    ],
+    fixes: &[Advice(
+        "exact-version",
+        "Write the version after `but now` as `version`, if it is the one that you want",
+        &[],
+    )],
+    source: "hashicorp/terraform-provider-helm, setReleaseAttributes in helm/resource_helm_release.go",
+    examples: &[(
+        "helm_release",
+        "Provider produced inconsistent result after apply\nunexpected new value: .version: was \
+             cty.StringVal(\"1.2\"), but now cty.StringVal(\"1.2.3\").",
+    )],
+    near_misses: &[(
+        "helm_release",
+        "Provider produced inconsistent final plan\ninvalid new value for .version: was a, but now b.",
+    )],
+    ..Cause::NEW
+};

@@ -42,6 +42,7 @@ pub(crate) const RULE: Rule = Rule {
         crashes::UNTYPED_LIST,
         WRONG_KIND_OF_PATCH,
         crashes::ANSWER_NOT_TEXT,
+        contract::OTHER_CHART_VERSION,
     ]),
     ..rule!("provider-defect", Scope::Kubernetes)
 };

@@ -333,9 +333,7 @@ pub(super) const RULE_TOO_NEW: Cause = Cause {
 /// A field that lacks its `self.` is refused in the same words.
 fn calls_unknown_function(incident: &Incident) -> bool {
     let word = incident.message.capture(pattern!(r"undeclared reference to '(\w+)'"));
-    let call = word.map(|word| format!("{}(", &*word));
-    // The rule stands in the refused value.
-    call.is_some_and(|call| incident.diagnostic.text.contains(&call))
+    word.is_some_and(|word| incident.message.says_or_quotes(&format!("{}(", &*word)))
 }
 
 pub(super) const ITEM_LACKS_KEY: Cause = Cause {

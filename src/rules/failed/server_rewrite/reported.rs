@@ -12,7 +12,8 @@ use crate::value::{Data, pattern};
 
 pub(super) fn check(context: &Context, incident: &Incident) -> Vec<Finding> {
     let is_ours = incident.is_from(Family::Manifest) && incident.exposed_metadata().is_none();
-    let Some(found) = incident.statement.inconsistent_result().filter(|_| is_ours) else { return Vec::new() };
+    let names_field = |found: &&Inconsistency| is_ours && !found.path.is_empty();
+    let Some(found) = incident.statement.inconsistent_result().filter(names_field) else { return Vec::new() };
     if found.path.last_key() == Some(daemon_set::GENERATION) {
         return vec![daemon_set::explain(incident, &found.path)];
     }

@@ -36,7 +36,11 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
     let found = checks.into_iter().filter_map(|find| find(object));
     let in_context =
         [crossed::containers(object, context.recurs(object)), services::selector_follows_labels(context, object)];
-    found.chain(in_context.into_iter().flatten()).chain(release::check(object)).collect()
+    let of_release = release::check(object).into_iter().map(|mut finding| {
+        finding.risks_data = true;
+        finding
+    });
+    found.chain(in_context.into_iter().flatten()).chain(of_release).collect()
 }
 
 fn warning(object: &Object, difference: &Difference, summary: String) -> Finding {
