@@ -29,6 +29,10 @@ pub(super) fn check(title: &str, it: &mut Checker) {
             service(it);
             ports(it);
         }
+        "core.EndpointSubset" => {
+            it.forbid(it.lacks("addresses") && it.lacks("notReadyAddresses"), "addresses", "is required");
+            named_ports(it);
+        }
         "networking.IngressSpec" => {
             let is_empty = ["rules", "defaultBackend", "backend"].iter().all(|field| it.lacks(field));
             it.forbid(is_empty, "", "must have `rules` or a `defaultBackend`");
@@ -163,12 +167,19 @@ fn service(it: &mut Checker) {
     }
 }
 
-fn ports(it: &mut Checker) {
-    it.unique("ports", "name");
-    let (ports, mut seen) = (it.items("ports"), HashSet::new());
+fn named_ports(it: &mut Checker) {
+    let ports = it.items("ports");
     for (path, port) in &ports {
         let is_unnamed = ports.len() > 1 && is_blank(port.get("name"));
         it.forbid(is_unnamed, &format!("{path}.name"), "is required when there are several ports");
+    }
+}
+
+fn ports(it: &mut Checker) {
+    it.unique("ports", "name");
+    named_ports(it);
+    let mut seen = HashSet::new();
+    for (path, port) in it.items("ports") {
         let protocol = if is_blank(port.get("protocol")) { Some("TCP") } else { shown(port.get("protocol")) };
         let repeats = shown(port.get("port")).zip(protocol).is_some_and(|both| !seen.insert(both));
         it.forbid(repeats, &format!("{path}.port"), "must not repeat that of an earlier item");

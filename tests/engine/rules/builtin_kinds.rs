@@ -327,3 +327,14 @@ fn what_kubernetes_makes_by_itself_cannot_be_created() {
     ];
     check("already-exists", create("kubernetes_namespace_v1.a", "kube-system"), &[], silent);
 }
+
+#[test]
+fn several_ports_of_endpoints_need_names() {
+    let with = |ports: Value| {
+        let subset = json!({"addresses": [{"ip": "10.0.0.1"}], "ports": ports});
+        create(json!({"apiVersion": "v1", "kind": "Endpoints", "metadata": {"name": "db"}, "subsets": [subset]}))
+    };
+    let silent = [with(json!([{"port": 1}])), with(json!([{"name": "a", "port": 1}, {"name": "b", "port": 2}]))];
+    let unnamed = with(json!([{"name": "a", "port": 1}, {"port": 2}]));
+    check("schema-violation", unnamed, &["subsets[0].ports[1].name"], silent);
+}
