@@ -3,7 +3,7 @@ declare const wasm_bindgen: {
   (options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
   initSync(options: { module: WebAssembly.Module }): unknown;
   start_page(spawnWorker: () => Worker, filesOf: (transfer: DataTransfer) => Promise<unknown[]>): void;
-  unpack(base64: string): Uint8Array<ArrayBuffer>;
+  unpack(base64: string, known: Uint8Array): Uint8Array<ArrayBuffer>;
 };
 
 /** The same for the worker's module. */

@@ -2,19 +2,25 @@
 addEventListener(
   "message",
   ({ data: { pageModule, engineModule, payloads } }) => {
-    /** @param {"engine" | "catalogue" | "cel"} name */
-    function unpack(name) {
+    /**
+     * @param {"engine" | "catalogue" | "cel"} name
+     * @param {Uint8Array} known What it was packed against.
+     */
+    function unpack(name, known = new Uint8Array()) {
       wasm_bindgen.initSync({ module: pageModule });
-      return wasm_bindgen.unpack(payloads[name]);
+      return wasm_bindgen.unpack(payloads[name], known);
     }
+    /** @type {ReturnType<typeof unpack> | undefined} */
+    let engineBytes;
+    const unpackEngine = () => (engineBytes ??= unpack("engine"));
 
     // `src/schema` calls these when it first needs the catalogue, or meets a CEL rule.
     Object.assign(globalThis, {
       unpackCatalogue: () => unpack("catalogue"),
-      startCel: () => cel.initSync({ module: unpack("cel") }),
+      startCel: () => cel.initSync({ module: unpack("cel", unpackEngine()) }),
       askCel: cel.ask,
     });
-    const module = engineModule ?? new WebAssembly.Module(unpack("engine"));
+    const module = engineModule ?? new WebAssembly.Module(unpackEngine());
     // The page keeps it for the next worker.
     if (!engineModule) postMessage(module);
     engine.initSync({ module });

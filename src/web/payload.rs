@@ -8,11 +8,12 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use lzma_rust2::LzmaReader;
 use wasm_bindgen::prelude::*;
 
+/// `known` is what the payload was packed against, or nothing.
 #[wasm_bindgen]
-pub fn unpack(base64: &str) -> Vec<u8> {
+pub fn unpack(base64: &str, known: &[u8]) -> Vec<u8> {
     let lzma = BASE64_STANDARD.decode(base64).expect("the page holds it as base64");
     let mut bytes = Vec::new();
-    let read = LzmaReader::new_mem_limit(&lzma[..], u32::MAX, None).and_then(|mut it| it.read_to_end(&mut bytes));
-    read.expect("the page holds it as LZMA");
+    let reader = LzmaReader::new_mem_limit(&lzma[..], u32::MAX, Some(known));
+    reader.and_then(|mut it| it.read_to_end(&mut bytes)).expect("the page holds it as LZMA");
     bytes
 }

@@ -49,6 +49,9 @@ pub fn page(shell: &Shell) -> Result<()> {
     let mut catalogue = Vec::new();
     ZlibDecoder::new(&shell.read_binary_file("src/schema/bundled/catalogue.bin")?[..]).read_to_end(&mut catalogue)?;
 
+    let engine = function_order::sorted(&engine.wasm_mut().emit_wasm())?;
+    let cel = function_order::sorted(&cel.wasm_mut().emit_wasm())?;
+
     let mut html = shell.read_file("index.html")?;
     for (placeholder, content) in [
         ("{{script-hashes}}", format!("{} {}", policy_hash(&bindings), policy_hash(&boot))),
@@ -57,9 +60,10 @@ pub fn page(shell: &Shell) -> Result<()> {
         ("/*bindings*/", bindings),
         ("/*worker*/", shell.read_file("www/worker.js")?),
         ("/*boot*/", boot),
-        ("/*engine*/", BASE64.encode(lzma(&function_order::sorted(&engine.wasm_mut().emit_wasm())?)?)),
-        ("/*cel*/", BASE64.encode(lzma(&function_order::sorted(&cel.wasm_mut().emit_wasm())?)?)),
-        ("/*catalogue*/", BASE64.encode(lzma(&catalogue)?)),
+        ("/*engine*/", BASE64.encode(lzma(&engine, &[])?)),
+        // Both hold much of the same libraries.
+        ("/*cel*/", BASE64.encode(lzma(&cel, &engine)?)),
+        ("/*catalogue*/", BASE64.encode(lzma(&catalogue, &[])?)),
         ("/*wasm*/", BASE64.encode(zlib(&function_order::sorted(&main.wasm_mut().emit_wasm())?)?)),
     ] {
         ensure!(html.contains(placeholder), "index.html lacks {placeholder}");
@@ -105,10 +109,13 @@ pub fn zlib(bytes: &[u8]) -> Result<Vec<u8>> {
 }
 
 /// A fifth tighter still, but no browser unpacks it. That suits what only the worker needs.
-fn lzma(bytes: &[u8]) -> Result<Vec<u8>> {
-    let options =
-        LzmaOptions { dict_size: bytes.len().next_power_of_two() as u32, pb: 0, ..LzmaOptions::with_preset(9) };
-    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(bytes.len() as u64))?;
+/// The result refers to `known`, and cannot be unpacked without it.
+fn lzma(bytes: &[u8], known: &[u8]) -> Result<Vec<u8>> {
+    let dict_size = (known.len() + bytes.len()).next_power_of_two() as u32;
+    let options = LzmaOptions { dict_size, pb: 0, preset_dict: Some(known.into()), ..LzmaOptions::with_preset(9) };
+    // The crate reads a header beside a preset dictionary, but does not write one.
+    let header = [&[options.get_props()][..], &dict_size.to_le_bytes(), &(bytes.len() as u64).to_le_bytes()].concat();
+    let mut writer = LzmaWriter::new_no_header(header, &options, false)?;
     writer.write_all(bytes)?;
     Ok(writer.finish()?)
 }
