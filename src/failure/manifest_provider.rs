@@ -96,6 +96,11 @@ fn shape_mismatch(message: &Message) -> Option<Statement> {
         return None;
     }
     let types = message.text.split_once("can't use ").and_then(|(_, types)| types.split_once(" as "));
+    // Only a schema makes a list of a stored value. Without one it is a tuple.
+    let is_typed_list = types.is_some_and(|(stored, _)| stored.starts_with("tftypes.List["));
+    if is_typed_list && message.says("from prior state") {
+        return Some(Statement::RetypedField(typed_path(message.text)?));
+    }
     // A type that was cut off would seem to lack keys.
     let is_whole = |text: &str| text.contains("tftypes.") && text.matches('[').count() <= text.matches(']').count();
     let keys = types.filter(|(_, written)| is_whole(written));

@@ -74,15 +74,19 @@ const IRREGULAR_KINDS: [(&str, &str); 4] = [
 /// `internal/framework`: these have attributes in place of blocks, so their paths take no `[0]`.
 pub(crate) const WITHOUT_BLOCKS: [&str; 1] = ["kubernetes_validating_admission_policy_v1"];
 
-/// A resource that uses a beta API, the Kubernetes release that retired it, and the resource to use instead.
-pub(crate) const RETIRED: [(&str, &str, &str); 6] = [
-    ("kubernetes_ingress", "1.22", "kubernetes_ingress_v1"),
-    ("kubernetes_csi_driver", "1.22", "kubernetes_csi_driver_v1"),
-    ("kubernetes_certificate_signing_request", "1.22", "kubernetes_certificate_signing_request_v1"),
-    ("kubernetes_cron_job", "1.25", "kubernetes_cron_job_v1"),
-    ("kubernetes_pod_disruption_budget", "1.25", "kubernetes_pod_disruption_budget_v1"),
-    ("kubernetes_horizontal_pod_autoscaler_v2beta2", "1.26", "kubernetes_horizontal_pod_autoscaler_v2"),
-];
+/// For a resource that uses a beta API: the Kubernetes release that retired it, and any resource to use instead.
+pub(crate) fn retirement(resource_type: &str) -> Option<(&'static str, Option<&'static str>)> {
+    Some(match resource_type.strip_prefix("kubernetes_")? {
+        "ingress" => ("1.22", Some("kubernetes_ingress_v1")),
+        "csi_driver" => ("1.22", Some("kubernetes_csi_driver_v1")),
+        "certificate_signing_request" => ("1.22", Some("kubernetes_certificate_signing_request_v1")),
+        "cron_job" => ("1.25", Some("kubernetes_cron_job_v1")),
+        "pod_disruption_budget" => ("1.25", Some("kubernetes_pod_disruption_budget_v1")),
+        "pod_security_policy" | "pod_security_policy_v1beta1" => ("1.25", None),
+        "horizontal_pod_autoscaler_v2beta2" => ("1.26", Some("kubernetes_horizontal_pod_autoscaler_v2")),
+        _ => return None,
+    })
+}
 
 /// A kind, a path that its update function leaves out of the patch, and what to do instead.
 pub(crate) const NEVER_SENT: &[(&str, &str, &str)] = &[
@@ -100,6 +104,11 @@ pub(crate) const NEVER_SENT: &[(&str, &str, &str)] = &[
         "Job",
         "spec.template.metadata",
         "Kubernetes does not let a Job's pod template change. Only a new Job can have the new value.",
+    ),
+    (
+        "Job",
+        "spec.template.spec.container.image",
+        "Kubernetes does not let a Job's pod template change. Provider 2 plans a replacement for this.",
     ),
     (
         "Job",

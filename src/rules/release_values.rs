@@ -7,6 +7,12 @@ use crate::value::{Data, embedded, pattern};
 const SETS: [&str; 3] = ["set", "set_list", "set_sensitive"];
 const MAX_NAMED: usize = 50;
 
+/// How the names of the values end with which common charts turn their CRDs on, and their volume claims.
+pub(super) const CRD_SWITCHES: [&str; 4] = ["installCRDs", "crds.enabled", "crds.install", "crds.create"];
+pub(super) const CLAIM_SWITCHES: [&str; 2] = ["persistence.enabled", "persistentVolume.enabled"];
+pub(super) const GIVEN_CLAIMS: [&str; 2] = ["persistence.existingClaim", "persistentVolume.existingClaim"];
+pub(super) const NAME_OVERRIDES: [&str; 3] = ["fullnameOverride", "nameOverride", "namespaceOverride"];
+
 /// The values that one side of the change passes to Helm.
 pub(super) struct Inputs {
     documents: Vec<Value>,
@@ -73,6 +79,15 @@ impl Inputs {
         let in_set =
             self.items.iter().map(|(name, _)| name.clone()).filter(|name| endings.iter().any(|it| name.ends_with(it)));
         in_values.iter().map(Path::dotted).chain(in_set).collect()
+    }
+
+    /// The name of a value without which a chart may delete its CRDs or its claims.
+    pub fn guard_of_data(&self) -> Option<String> {
+        let is_in_force = |name: &String| {
+            self.value_of(name).and_then(Value::text).is_some_and(|it| !it.is_empty() && it != *"false")
+        };
+        let endings = [&CRD_SWITCHES[..], &CLAIM_SWITCHES, &NAME_OVERRIDES].concat();
+        self.names_ending_in(&endings).into_iter().find(is_in_force)
     }
 
     pub fn is_empty(&self) -> bool {

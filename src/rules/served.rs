@@ -52,7 +52,7 @@ pub(super) fn crd_without_version<'a>(context: &Context<'a>, identity: &Identity
 
 fn uses_retired_api(incident: &Incident) -> bool {
     match (&incident.statement, incident.failure.address) {
-        (_, Some(address)) => typed::RETIRED.iter().any(|(retired, ..)| *retired == address.resource_type),
+        (_, Some(address)) => typed::retirement(&address.resource_type).is_some(),
         (Statement::NoSuchEndpoint(Some(resource)), None) => RETIRED_ENDPOINTS.contains(&&**resource),
         _ => false,
     }

@@ -81,6 +81,11 @@ impl Holder<'_, '_> {
         self.address.module_prefix() != address.module_prefix()
     }
 
+    /// A refresh drops a resource whose API is gone. If its block is gone too, no line of the plan says so.
+    pub fn may_be_dropped(&self) -> bool {
+        self.planned.is_none() && typed::retirement(&self.address.resource_type).is_some()
+    }
+
     pub fn cite_in(&self, finding: &mut Finding) {
         const LABEL: &str = "the same object";
         match self.planned {

@@ -146,7 +146,10 @@ fn absent(context: &Context, incident: &Incident, missing: &MissingKind) -> Find
     finding.link(if is_bundled_elsewhere { "no CRD has that `apiVersion`" } else { "the CRD is not in the cluster" });
     finding.link("the kind cannot be looked up");
     // A message that names only the group has found no version of the kind at all.
-    let wrong_name = if is_bundled_elsewhere {
+    let later = later_kind(incident);
+    let wrong_name = if let Some((release, _)) = later {
+        &format!("the cluster has {release} or later, which has dropped that kind.")
+    } else if is_bundled_elsewhere {
         "the kind has another `apiVersion` than the one that you wrote."
     } else if missing.group.is_some() {
         "the `kind`, or the group in `apiVersion`, is misspelt."
@@ -158,10 +161,17 @@ fn absent(context: &Context, incident: &Incident, missing: &MissingKind) -> Find
         wrong_name,
         "the provider points at another cluster, as when it has no block of its own.",
     ];
-    if is_bundled_elsewhere {
+    if is_bundled_elsewhere || later.is_some() {
         causes.swap(0, 1);
     }
     finding.several_causes(causes, Check::run(["kubectl", "api-resources"], "to see the kinds that the cluster has"));
+    if let Some((release, kind)) = later {
+        finding.fix(
+            "later-kind",
+            format!("With {release} or later, rewrite it as `{kind}`, by the migration guide"),
+            [],
+        );
+    }
     advise(context, incident, missing, &mut finding);
     if !is_bundled_elsewhere && missing.group.is_none() && missing.asked_by == AskedBy::Configuration {
         let title =
@@ -172,6 +182,18 @@ fn absent(context: &Context, incident: &Incident, missing: &MissingKind) -> Find
         }
     }
     finding
+}
+
+/// The group, a kind that it has dropped, the release that did, and the kind to use instead.
+const DROPPED_KINDS: [(&str, &str, &str, &str); 2] = [
+    ("karpenter.sh", "Provisioner", "Karpenter 0.33", "NodePool"),
+    ("karpenter.k8s.aws", "AWSNodeTemplate", "Karpenter 0.33", "EC2NodeClass"),
+];
+
+/// The release that dropped the missing kind, and the kind to use instead.
+fn later_kind(incident: &Incident) -> Option<(&'static str, &'static str)> {
+    let is_it = |group: &str, kind: &str| incident.object.kind.as_deref() == Some(kind) && incident.message.says(group);
+    DROPPED_KINDS.iter().find(|(group, kind, ..)| is_it(group, kind)).map(|(.., release, later)| (*release, *later))
 }
 
 /// `GROUP/v1`, if the bundled CRDs have the kind there and `written` is an alpha or a beta.

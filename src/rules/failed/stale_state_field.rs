@@ -24,10 +24,14 @@ fn retyped(context: &Context, incident: &Incident, path: &Path) -> Finding {
     let summary = format!("The state of {RESOURCE} holds {field} in another type than the cluster's schema has now.");
     let mut finding = incident.finding("attribute", summary);
     finding.blame([path.clone()]);
-    finding.detail("An upgrade of the CRD does that. The provider fails on the state, before it reads your manifest.");
+    finding.detail("An upgrade of the CRD does that, or another `apiVersion`. The provider fails on the state.");
+    if incident.message.says("from prior state") {
+        finding.unproven("That goes by the two types in the message.");
+    }
     finding.link(format!("the schema changed {field}"));
     finding.link("the state has the old type");
-    let title = "Write that field in its new type, in the live object and in your manifest. Then import it again";
+    let title =
+        "If the live object or your manifest has that field in its old type, correct that. Then import it again";
     finding.fix("import-again", title, context.import_again(&incident.address(), &incident.import_id()));
     finding
 }

@@ -6,6 +6,7 @@
 //! the Kubernetes guide to deprecated APIs.
 
 use crate::failure::{AskedBy, MissingKind};
+use crate::plan::Activity;
 use crate::provider::typed;
 use crate::rules::prelude::*;
 use crate::rules::served::{self, Lack};
@@ -19,14 +20,14 @@ pub(crate) const RULE: Rule = Rule {
     ..rule!("version-not-served", Scope::Kubernetes)
 };
 
-/// Unlike the types in `typed::RETIRED`, this one uses its beta API only with some arguments.
+/// Unlike the types of `typed::retirement`, this one uses its beta API only with some arguments.
 const BETA_AUTOSCALER: Cause = Cause {
     says: &[&["the server could not find the requested resource"]],
-    when: Some(|incident| incident.resource_type() == "kubernetes_horizontal_pod_autoscaler"),
+    when: Some(|incident| incident.resource_type() == AUTOSCALER),
     summary: "With a `metric` or a `behavior` block, {resource} uses `autoscaling/v2beta2`, which Kubernetes 1.26 \
               removed.",
     check: Some(("kubectl api-versions", "to see the versions that the cluster serves")),
-    fixes: &[Advice("served-version", "Use `kubernetes_horizontal_pod_autoscaler_v2`", &[])],
+    refine: Some(|_, _, finding| offer_successor(Some(AUTOSCALER_V2), finding)),
     source: "hashicorp/terraform-provider-kubernetes, kubernetes/resource_kubernetes_horizontal_pod_autoscaler.go",
     examples: &[("kubernetes_horizontal_pod_autoscaler", "the server could not find the requested resource")],
     near_misses: &[("kubernetes_horizontal_pod_autoscaler_v2", "the server could not find the requested resource")],
@@ -60,6 +61,10 @@ const STORED_IN_DROPPED_VERSION: Cause = Cause {
     ..Cause::NEW
 };
 
+const AUTOSCALER: &str = "kubernetes_horizontal_pod_autoscaler";
+const AUTOSCALER_V2: &str = "kubernetes_horizontal_pod_autoscaler_v2";
+const IMPORT_IT: &str = "An object from before the cluster's upgrade is still there, and has to be imported";
+const KIND_IS_GONE: &str = "The kind itself is gone, so delete this resource";
 const MAX_SEARCHED: usize = 200;
 const API_RESOURCES: [&str; 2] = ["kubectl", "api-resources"];
 
@@ -90,7 +95,9 @@ fn predict(context: &Context, object: &Object) -> Vec<Finding> {
 /// A typed resource asks the cluster nothing while it plans a create.
 fn retired_type(context: &Context, object: &Object) -> Option<Finding> {
     let resource_type = &object.change.resource_type;
-    let (_, release, successor) = typed::RETIRED.iter().find(|(retired, ..)| retired == resource_type)?;
+    let uses_beta = resource_type == AUTOSCALER && !object.desired.dig("spec.metric").items().is_empty();
+    let (release, successor) =
+        if uses_beta { ("1.26", Some(AUTOSCALER_V2)) } else { typed::retirement(resource_type)? };
     // Only a cluster that serves the type lets another resource of it be refreshed.
     let mut refreshed = context.run.changes.iter().take(MAX_SEARCHED).filter(|it| it.action != Action::Create);
     if object.change.action != Action::Create || refreshed.any(|it| it.resource_type == *resource_type) {
@@ -103,8 +110,24 @@ fn retired_type(context: &Context, object: &Object) -> Option<Finding> {
     finding.check = Some(Check::run(["kubectl", "version"], "to see the cluster's release"));
     finding.cite_action(object, "the create");
     finding.blame([Path::parse("apiVersion")]);
-    finding.fix("served-version", format!("Use `{successor}`, whose arguments can differ"), []);
+    offer_successor(successor, &mut finding);
+    if let Some(successor) = successor.filter(|_| context.disappearance_of(object).is_some()) {
+        let address = object.address();
+        let moved = address.text.replacen(&address.local_block(), &format!("{successor}.{}", address.name), 1);
+        let import = context.import(Address::parse(&moved)?, object.family.adapter().import_id(&object.identity));
+        finding.detail("The state had this object. It is likely still there, and only its old API is gone.");
+        finding.fix("import", "Then import the object at its new address", [import]);
+    }
     Some(finding)
+}
+
+fn offer_successor(successor: Option<&str>, finding: &mut Finding) {
+    match successor {
+        Some(current) => {
+            finding.fix("served-version", format!("Use `{current}`, whose arguments can differ. {IMPORT_IT}"), [])
+        }
+        None => finding.fix("remove", KIND_IS_GONE, []),
+    }
 }
 
 /// An object that is updated in the same version was just read in it, so its cluster is old enough.
@@ -130,7 +153,7 @@ fn retired_version(object: &Object) -> Option<Finding> {
                 [Edit::set_field(object.address(), &path, hcl::quote(current.api_version))],
             );
         }
-        None => finding.fix("remove", "The kind itself is gone, so delete this resource", []),
+        None => finding.fix("remove", KIND_IS_GONE, []),
     }
     finding.blame([path]);
     Some(finding)
@@ -178,7 +201,14 @@ fn unserved<'a>(context: &Context<'a>, incident: &Incident, missing: &MissingKin
     }
     match missing.asked_by {
         AskedBy::Configuration if is_stable => offer_newer_cluster(incident, &mut finding),
-        AskedBy::Configuration => offer_served_version(incident.address(), crd, &mut finding),
+        AskedBy::Configuration => {
+            offer_served_version(incident.address(), crd, &mut finding);
+            if is_retired_beta && incident.is_from(Family::Helm) && may_be_upgrade(incident) {
+                let title = "If the installed release has that object too, the next try fails on Helm's stored copy. \
+                             Rewrite that with the `helm mapkubeapis` plugin";
+                finding.fix("mapkubeapis", title, []);
+            }
+        }
         AskedBy::State => offer_import(context, incident, &mut finding),
         AskedBy::StoredRelease => {
             finding.detail("The old version is in Helm's stored release, so a newer chart alone does not help.");
@@ -191,6 +221,10 @@ fn unserved<'a>(context: &Context<'a>, incident: &Incident, missing: &MissingKin
         finding.detail(format!("The given CRD, {}, serves {served}.", code(only.name())));
     }
     finding
+}
+
+fn may_be_upgrade(incident: &Incident) -> bool {
+    incident.activity() != Some(Activity::Creating) && !incident.message.says("installation failed")
 }
 
 fn is_late_stable_version(api_version: &str, kind: Option<&str>) -> bool {
@@ -244,15 +278,15 @@ fn retired_resource(incident: &Incident) -> Finding {
     let mut finding = incident.finding("could not find", summary);
     finding.unproven("A `host` that is not the API server gives the same 404, but for every resource.");
     finding.check = Some(Check::run(API_RESOURCES, "to see the version that the cluster serves"));
-    let title = match typed::RETIRED.iter().find(|(retired, ..)| *retired == incident.resource_type()) {
-        Some((retired, release, current)) => {
-            finding.detail(format!("`{retired}` uses an API that Kubernetes {release} removed."));
-            format!("Use `{current}`, whose arguments differ in places")
+    match typed::retirement(incident.resource_type()) {
+        Some((release, successor)) => {
+            finding.detail(format!("`{}` uses an API that Kubernetes {release} removed.", incident.resource_type()));
+            offer_successor(successor, &mut finding);
         }
         None => {
-            "Use the resource's `_v1` twin, such as `kubernetes_ingress_v1`, whose arguments differ in places".into()
+            let title = format!("Use the resource's `_v1` twin, such as `kubernetes_ingress_v1`. {IMPORT_IT}");
+            finding.fix("served-version", title, []);
         }
-    };
-    finding.fix("served-version", title, []);
+    }
     finding
 }

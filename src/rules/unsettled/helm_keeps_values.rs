@@ -56,6 +56,17 @@ fn explain(object: &Object, removal: &Difference) -> Finding {
     finding.cite_changes([removal]);
     finding.blame([removal.path.prefix(1)]);
     finding.check = Some(Check::run(get_values(object), "after the apply, to see what the release has"));
+    if let Some(name) = Inputs::readable(object.stored).guard_of_data() {
+        let name = code(name);
+        finding.detail(format!(
+            "Without {name}, the chart may delete its CRDs or volume claims, with all that they hold."
+        ));
+        finding.risks_data = true;
+        let title =
+            format!("Keep {name} in your configuration, or the value that takes its place in this chart version");
+        finding.fix("keep-value", title, []);
+        return finding;
+    }
     let reset = Edit::set_argument(object.address(), "reset_values", "true");
     finding.fix("reset-values", "Have Helm start from the chart's defaults", [reset]);
     finding

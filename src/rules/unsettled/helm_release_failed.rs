@@ -198,6 +198,9 @@ fn check(_: &Context, object: &Object) -> Vec<Finding> {
     if status == *"uninstalled" {
         return vec![uninstalled(object)];
     }
+    if status == *"uninstalling" {
+        return vec![half_uninstalled(object)];
+    }
     let summary = format!(
         "The release of {RESOURCE} is {}, so every plan tries the upgrade again until one succeeds.",
         code(&status)
@@ -228,6 +231,17 @@ fn uninstalled(object: &Object) -> Finding {
     finding.cite_at(object.desired.get("status"), "status: uninstalled → deployed", "only its history is left");
     let title = "Its objects are gone already. Delete the history too, and the next apply installs it anew";
     finding.fix("purge-history", title, [advice::helm("uninstall", &object.identity)]);
+    finding
+}
+
+fn half_uninstalled(object: &Object) -> Finding {
+    let summary = format!("An uninstall of {RESOURCE} has not finished, and Helm upgrades no such release.");
+    let mut finding = Finding::about(object, Outcome::NeedsAttention, summary);
+    finding.blame([Path::parse("status")]);
+    finding.cite_at(object.desired.get("status"), "status: uninstalling → deployed", "left by an uninstall");
+    let title =
+        "See what stopped it. Then finish the uninstall, which deletes all that the release made, or roll it back";
+    finding.fix("inspect", title, [advice::helm("history", &object.identity)]);
     finding
 }
 

@@ -73,8 +73,9 @@ fn a_claim_of_a_chart_cannot_shrink() {
         "immutable-field",
         by_value("deployed", "1Gi"),
         &["set[0].value"],
-        [by_value("deployed", "3Gi"), by_value("failed", "1Gi")],
+        [by_value("deployed", "2048Mi"), by_value("failed", "1Gi")],
     );
+    assert!(by_value("deployed", "3Gi").report().fixes("immutable-field").contains("For a StatefulSet"));
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod provider_block;
 mod reading;
 mod refactors;
 mod unseen_values;
+mod upgrades;
 mod upstream;
 mod wrappers;
 

@@ -10,6 +10,7 @@ use crate::object::Sameness;
 use crate::provider::OnExisting;
 use crate::rules::moves;
 use crate::rules::prelude::*;
+use crate::rules::shared::Holder;
 
 pub(crate) const RULE: Rule = Rule {
     on_change: Some(predict),
@@ -35,6 +36,7 @@ fn predict(context: &Context, object: &Object) -> Vec<Finding> {
     if object.change.action == Action::Create {
         return Vec::from_iter(
             only_forgotten(context, object)
+                .or_else(|| outlived_its_api(context, object))
                 .or_else(|| taken_name(context, object))
                 .or_else(|| made_by_kubernetes(object)),
         );
@@ -70,6 +72,25 @@ fn only_forgotten(context: &Context, object: &Object) -> Option<Finding> {
     let mut finding = Finding::about(object, Outcome::WillFail, summary);
     finding.unproven("That holds if both use the same cluster.");
     finding.cite_action(old, "the object stays");
+    finding.cite_action(object, "the create");
+    let import = context.import(object.address(), object.family.adapter().import_id(&object.identity));
+    finding.fix("import", "Import it at the new address", [import]);
+    Some(finding)
+}
+
+/// An object stays when the API that it was made in goes.
+fn outlived_its_api(context: &Context, object: &Object) -> Option<Finding> {
+    let is_whole = context.run.has_whole_plan && !context.run.untouched.is_empty();
+    let address = object.change.address.as_ref().filter(|_| is_whole && object.on_existing() == OnExisting::Fails)?;
+    let is_forerunner = |it: &Holder| {
+        it.may_be_dropped() && !it.is_in_other_module_than(address) && it.address.resource_type != address.resource_type
+    };
+    let old = context.holders_beside(object).into_iter().find(is_forerunner)?;
+    let summary = format!("Creating {RESOURCE} will fail, because the object of {} is still there.", code(old.address));
+    let mut finding = Finding::about(object, Outcome::WillFail, summary);
+    finding
+        .unproven("That holds if the cluster no longer serves that type's API, so that the refresh lost the object.");
+    old.cite_in(&mut finding);
     finding.cite_action(object, "the create");
     let import = context.import(object.address(), object.family.adapter().import_id(&object.identity));
     finding.fix("import", "Import it at the new address", [import]);

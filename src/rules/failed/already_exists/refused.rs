@@ -54,7 +54,7 @@ fn shared_name(incident: &Incident) -> Option<Finding> {
 fn named_by_other_block(context: &Context, incident: &Incident) -> Option<Finding> {
     let address = incident.address();
     let mut others = context.holders_beside_failed(incident);
-    others.retain(|it| shared::is_same_cluster(context, &address, it.address) != Some(false));
+    others.retain(|it| !it.may_be_dropped() && shared::is_same_cluster(context, &address, it.address) != Some(false));
     let is_elsewhere = |it: &Holder| it.is_in_other_module_than(&address);
     let in_run = others.into_iter().min_by_key(is_elsewhere);
     let in_blocks = || shared::other_block(context, incident.block?).map(|other| (other.name.clone(), other.line));
@@ -140,7 +140,12 @@ fn not_in_state(context: &Context, incident: &Incident) -> Finding {
         finding.detail("Check that no other instance of this block has the same name, before you import it.");
     }
     let title = format!("If it is yours to manage, import it{}", if is_whole { "" } else { "; fill in the capitals" });
-    finding.fix("import", title, [context.import(incident.address(), incident.import_id())]);
+    // Before 0.15, which has no `import` blocks either, an error names no resource above its source line.
+    let import = match incident.diagnostic.address_is_local {
+        true => context.terraform(&["import", &incident.address().text, &incident.import_id()]),
+        false => context.import(incident.address(), incident.import_id()),
+    };
+    finding.fix("import", title, [import]);
     if !finding.fixes.iter().any(|fix| fix.id == "rename") {
         finding.fix("rename", "If something else manages it, give yours another name", []);
     }

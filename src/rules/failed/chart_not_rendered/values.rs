@@ -184,6 +184,12 @@ pub(super) const AGAINST_SCHEMA: Cause = Cause {
 /// Helm has worded these in two ways, before and since 3.18.5.
 fn advise_on_faults(_: &Context, incident: &Incident, finding: &mut Finding) {
     let says = |wordings: &[&str]| incident.message.says_any(wordings);
+    if says(&["additional properties '_internal_defaults"]) {
+        finding
+            .detail("That key is the chart's own. Helm refuses it from 3.18.5 on, and provider 3.1 has such a Helm.");
+        finding.fix("fitting-version", "Use a newer release of the chart, or stay on provider 2.17 for now", []);
+        return finding.fixes.retain(|fix| fix.id == "fitting-version");
+    }
     if says(&["dditional propert"]) {
         finding.detail("A key that is not allowed is misspelt, stands at the wrong depth, or is gone in this version.");
         if incident.activity() != Some(Activity::Creating) {

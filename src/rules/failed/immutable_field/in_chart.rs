@@ -15,7 +15,7 @@ pub(super) fn predict(context: &Context, release: &Object) -> Vec<Finding> {
     }
     let errors = || context.failures_about(release.change.address.as_ref()).filter(|it| it.is_error());
     if rendered::differences(release).next().is_none() {
-        return Vec::from_iter(smaller_size(release).filter(|_| errors().next().is_none()));
+        return Vec::from_iter(other_size(release).filter(|_| errors().next().is_none()));
     }
     let has_error = |object: &Rendered| {
         errors().any(|it| it.object.is_kind(object.kind.name) && it.object.name.as_deref() == Some(object.name))
@@ -58,18 +58,43 @@ fn is_shrunk_claim(change: &Difference, object: &Rendered, within: &Path) -> boo
 }
 
 /// Nearly all charts give these values the same meaning.
-fn smaller_size(release: &Object) -> Option<Finding> {
+fn other_size(release: &Object) -> Option<Finding> {
     let [old, new] = Inputs::before_and_after(release)?;
-    let shrinks = |name: &String| {
+    let has_own_claim = |name: &String| {
         let beside = |key: &str| old_value(release, &old, &name.replace(".size", key));
-        let has_own_claim =
-            !beside(".enabled").is("false") && beside(".existingClaim").as_str().is_none_or(str::is_empty);
-        has_own_claim && new.value_of(name).is_some_and(|size| quantity::shrinks(old_value(release, &old, name), size))
+        !beside(".enabled").is("false") && beside(".existingClaim").as_str().is_none_or(str::is_empty)
     };
-    let name = new.names_ending_in(&["persistence.size", "persistentVolume.size"]).into_iter().find(shrinks)?;
-    let mut finding = shrunk(release, edit_of(release, &name)?, "its claim");
+    let mut names = new.names_ending_in(&["persistence.size", "persistentVolume.size"]);
+    names.retain(has_own_claim);
+    let sizes = |name: &String| Some((old_value(release, &old, name), new.value_of(name)?));
+    let (name, mut finding) =
+        match names.iter().find(|name| sizes(name).is_some_and(|(was, now)| quantity::shrinks(was, now))) {
+            Some(name) => (name, shrunk(release, edit_of(release, name)?, "its claim")),
+            None => {
+                let name =
+                    names.iter().find(|name| sizes(name).is_some_and(|(was, now)| quantity::shrinks(now, was)))?;
+                (name, grown(release, edit_of(release, name)?))
+            }
+        };
     finding.undecided(format!("That is how charts use {}. The chart was not rendered.", code(name)));
     Some(finding)
+}
+
+fn grown(release: &Object, change: &Difference) -> Finding {
+    let summary = format!(
+        "If the chart of {RESOURCE} makes a StatefulSet, the server rejects the upgrade, because a claim template cannot \
+         grow."
+    );
+    let mut finding = Finding::about(release, Outcome::NeedsAttention, summary);
+    finding.cite_differences([change], "asks for more");
+    finding.blame([change.path.clone()]);
+    finding.detail("Any claim grows only if its storage class has `allowVolumeExpansion`.");
+    let namespace = release.identity.namespace.to_write().unwrap_or("default");
+    finding.check = Some(Check::run(["kubectl", "get", "statefulsets,pvc", "-n", namespace], "to see which it makes"));
+    let title = "For a StatefulSet, first raise the size in each of its claims. Then delete it with `--cascade=orphan`, \
+                 which keeps its pods, and apply";
+    finding.fix("grow-claims", title, []);
+    finding
 }
 
 fn shrunk(release: &Object, change: &Difference, claim: &str) -> Finding {

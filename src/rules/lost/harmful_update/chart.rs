@@ -11,8 +11,11 @@ use crate::rules::prelude::*;
 use crate::rules::rendered::{self, Rendered};
 use crate::rules::suspects::is_downgrade;
 use crate::schema::builtin;
+use crate::value::pattern;
 
 const KEEP: &str = "helm.sh/resource-policy=keep";
+/// A version that starts with a year says nothing of compatibility.
+const FIRST_YEAR: u32 = 2000;
 
 pub(super) fn offer_to_compare(finding: &mut Finding) {
     finding.fix("compare-names", "Compare `helm template` with `helm get manifest` before you apply", []);
@@ -77,6 +80,33 @@ pub(super) fn other_chart(object: &Object) -> Option<Finding> {
     );
     let mut finding = warning(object, change, summary);
     finding.unproven("That goes by the names, and does not hold if the same chart has only moved.");
+    offer_to_compare(&mut finding);
+    Some(finding)
+}
+
+/// By Helm's conventions, a chart's major version rises when an upgrade takes more than `helm upgrade`.
+pub(super) fn next_major(object: &Object) -> Option<Finding> {
+    let is_same_chart = object.family == Family::Helm && helm::exchanged_charts(object.change).is_none();
+    let change = object.differences.intended().find(|it| it.path.is("version")).filter(|_| is_same_chart)?;
+    let major = |side: &Value| pattern!(r"^v?(\d+)\.\d+\.\d+").captures(side.as_str()?)?[1].parse::<u32>().ok();
+    let (old, new) = major(change.before).zip(major(change.after))?;
+    if new <= old || old >= FIRST_YEAR {
+        return None;
+    }
+    let summary = format!(
+        "The chart of {RESOURCE} goes from major version {old} to {new}. Such an upgrade often takes steps by hand."
+    );
+    let mut finding = warning(object, change, summary);
+    finding.detail(
+        "Charts then rename values, change selectors, or bring a database that cannot read the old data. Helm never \
+         upgrades the CRDs in `crds/`.",
+    );
+    finding.undecided("That goes by the number alone. The chart was not rendered.");
+    finding.fix(
+        "read-notes",
+        "Read the chart's upgrade notes for each major version on the way, and back up its data",
+        [],
+    );
     offer_to_compare(&mut finding);
     Some(finding)
 }

@@ -4,14 +4,14 @@
 
 use super::{chart, warning};
 use crate::rules::prelude::*;
-use crate::rules::release_values::{Inputs, edit_of, old_value};
+use crate::rules::release_values::{
+    CLAIM_SWITCHES, CRD_SWITCHES, GIVEN_CLAIMS, Inputs, NAME_OVERRIDES, edit_of, old_value,
+};
 use crate::rules::rendered;
 
-/// How the names of the values end with which common charts turn their CRDs on, and their volume claims.
-const CRD_SWITCHES: [&str; 4] = ["installCRDs", "crds.enabled", "crds.install", "crds.create"];
-const CLAIM_SWITCHES: [&str; 2] = ["persistence.enabled", "persistentVolume.enabled"];
-const GIVEN_CLAIMS: [&str; 2] = ["persistence.existingClaim", "persistentVolume.existingClaim"];
-const NAME_OVERRIDES: [&str; 3] = ["fullnameOverride", "nameOverride", "namespaceOverride"];
+/// How the names of the values end with which common charts choose between workloads that have other names or claims.
+const LAYOUT_SWITCHES: [&str; 4] = ["sentinel.enabled", "statefulSet.enabled", "statefulset.enabled", "useStatefulSet"];
+const ARCHITECTURES: [&str; 3] = ["standalone", "replication", "replicaset"];
 
 pub(super) fn check(object: &Object) -> Vec<Finding> {
     if object.family != Family::Helm {
@@ -24,7 +24,7 @@ pub(super) fn check(object: &Object) -> Vec<Finding> {
     if let Some([old, new]) = Inputs::before_and_after(object) {
         // What the plan shows of the chart's objects beats a guess that some of them go.
         if rendered::differences(object).next().is_none() {
-            let guesses = [dropped_crds, dropped_claim, claim_given_instead, other_kind_of_storage];
+            let guesses = [dropped_crds, dropped_claim, claim_given_instead, other_kind_of_storage, other_layout];
             findings.extend(guesses.into_iter().filter_map(|find| find(object, &old, &new)));
         }
         findings.extend(renamed_by_chart(object, &old, &new));
@@ -57,7 +57,9 @@ fn is_newly_enabled(object: &Object, old: &Inputs, new: &Inputs, name: &str) -> 
 /// Whether a value that the new inputs lack is really taken away from the release.
 fn drops_omissions(object: &Object) -> bool {
     let has_inputs = Inputs::shown(object.desired).is_some_and(|it| !it.is_empty());
-    has_inputs && !object.change.cut && object.is_on("reuse_values") != Some(true)
+    let starts_afresh =
+        has_inputs && object.is_on("reuse_values") != Some(true) || object.is_on("reset_values") == Some(true);
+    starts_afresh && !object.change.cut
 }
 
 /// A value that was on and is now off, where one of the two may be the chart's default.
@@ -185,6 +187,30 @@ fn other_kind_of_storage(object: &Object, old: &Inputs, new: &Inputs) -> Option<
         format!("With another {}, Helm deletes the claim of {RESOURCE}, and its volume starts empty.", code(&name));
     let mut finding = warning(object, edit_of(object, &name)?, summary);
     finding.undecided("That is how some charts use this value, such as Grafana's.");
+    offer_to_keep_claim(object, &mut finding);
+    Some(finding)
+}
+
+fn other_layout(object: &Object, old: &Inputs, new: &Inputs) -> Option<Finding> {
+    let is_switched = |name: &String| {
+        let (was, Some(now)) = (old_value(object, old, name), new.value_of(name).and_then(Value::text)) else {
+            return false;
+        };
+        let is_choice = ["true", "false"].contains(&&*now) || ARCHITECTURES.contains(&&*now);
+        // These switches are off by default.
+        let differs = was.text().map_or(now != *"false" && shows_old_inputs(object), |was| was != now);
+        is_choice && differs && was_in_use(object, old, name.trim_end_matches(".enabled"))
+    };
+    let endings = [&LAYOUT_SWITCHES[..], &["architecture"]].concat();
+    let name = new.names_ending_in(&endings).into_iter().find(is_switched)?;
+    let summary = format!(
+        "With another {}, the chart of {RESOURCE} makes other workloads. Helm deletes the old ones and any claim that \
+         it made, and the new ones start with empty volumes.",
+        code(&name)
+    );
+    let mut finding = warning(object, edit_of(object, &name)?, summary);
+    finding.undecided("That is how common charts use this value. It does no harm if the new value was the default.");
+    chart::offer_to_compare(&mut finding);
     offer_to_keep_claim(object, &mut finding);
     Some(finding)
 }

@@ -1,0 +1,138 @@
+//! What upgrades of a chart, a CRD and a cluster lead to.
+
+use serde_json::{Value, json};
+
+use super::*;
+
+fn release(before: Value, after: Value) -> Input {
+    let side = |mut side: Value| {
+        (side["name"], side["chart"]) = (json!("a"), json!("app"));
+        side
+    };
+    plan([change("helm_release.a", "update", side(before), side(after))])
+}
+
+fn values(old: &str, new: &str) -> Input {
+    release(json!({ "values": [old] }), json!({ "values": [new] }))
+}
+
+#[test]
+fn a_new_major_version_of_a_chart_needs_a_look() {
+    let versions = |old: &str, new: &str| release(json!({ "version": old }), json!({ "version": new }));
+    let silent =
+        [("12.1.0", "12.9.3"), ("0.1.0", "0.2.0"), ("2024.1.0", "2025.1.0"), ("12.1.0", ">= 13"), ("2.0.0", "1.0.0")];
+    let report = check(
+        "harmful-update",
+        versions("v12.1.0", "v16.0.1"),
+        &["version"],
+        silent.map(|(old, new)| versions(old, new)),
+    );
+    assert_eq!(report.finding("harmful-update")["confidence"], "possible");
+    assert_link_agrees(versions("12.1.0", "16.0.1"));
+}
+
+#[test]
+fn a_switch_between_workloads_can_lose_data() {
+    for (old, new) in [
+        ("architecture: standalone\n", "architecture: replication\n"),
+        ("a: 1\n", "a: 1\nserver:\n  statefulSet:\n    enabled: true\n"),
+        ("sentinel:\n  enabled: true\n", "sentinel:\n  enabled: false\n"),
+    ] {
+        assert!(said_of(&values(old, new).paste, "harmful-update").contains("other workloads"), "{new}");
+    }
+    for (old, new) in [
+        ("architecture: amd64\n", "architecture: arm64\n"),
+        ("a: 1\n", "a: 1\nsentinel:\n  enabled: false\n"),
+        ("architecture: standalone\na: 1\n", "architecture: standalone\na: 2\n"),
+        ("db:\n  enabled: false\n  architecture: standalone\n", "db:\n  enabled: true\n  architecture: replication\n"),
+    ] {
+        assert_silent("harmful-update", &values(old, new));
+    }
+}
+
+#[test]
+fn a_reset_is_not_offered_where_it_would_delete_crds() {
+    let dropping = |old: &str, resets: bool| {
+        let live = json!({ "values": json!({ old: true }).to_string() });
+        let before = json!({ "values": [format!("{old}: true\n")], "metadata": live, "reset_values": false });
+        release(before, json!({ "reset_values": resets }))
+    };
+    assert!(dropping("debug", false).report().fixes("helm-keeps-values").contains("reset_values"));
+    assert!(!dropping("installCRDs", false).report().fixes("helm-keeps-values").contains("reset_values"));
+    assert!(said_of(&dropping("installCRDs", true).paste, "harmful-update").contains("deletes the CRDs"));
+    assert_silent("harmful-update", &dropping("debug", true));
+}
+
+#[test]
+fn a_half_uninstalled_release_had_no_failed_upgrade() {
+    let input = release(json!({ "status": "uninstalling" }), json!({ "status": "deployed" }));
+    assert!(said_of(&input.paste, "helm-release-failed").contains("uninstall of"));
+}
+
+#[test]
+fn only_an_upgrade_can_fail_on_the_stored_release() {
+    let fixes = |start: &str| {
+        let detail = format!(r#"{start}: no matches for kind "PodSecurityPolicy" in version "policy/v1beta1""#);
+        error("helm_release.a", &detail, "").report().fixes("version-not-served")
+    };
+    assert!(fixes("Upgrade failed").contains("mapkubeapis"));
+    assert!(!fixes("installation failed").contains("mapkubeapis"));
+}
+
+fn created_again(resource_type: &str, spec: &str) -> Input {
+    let body = format!(
+        "\n      + metadata {{\n          + name = \"a\"\n          + namespace = \"b\"\n        }}\n      + spec {{\n{spec}        }}"
+    );
+    paste(
+        format!("{resource_type}.a: Refreshing state... [id=b/a]\n\n")
+            + &text_plan("+", &format!("{resource_type}.a"), &body),
+    )
+}
+
+#[test]
+fn an_object_outlives_its_api() {
+    let fixes = created_again("kubernetes_cron_job", "").report().fixes("version-not-served");
+    assert!(fixes.contains("to = kubernetes_cron_job_v1.a"), "{fixes}");
+    let gone = created_again("kubernetes_pod_security_policy", "").report().fixes("version-not-served");
+    assert!(gone.contains("delete this resource") && !gone.contains("import"), "{gone}");
+}
+
+#[test]
+fn an_autoscaler_uses_its_beta_api_only_for_metrics() {
+    let with = |spec| created_again("kubernetes_horizontal_pod_autoscaler", spec);
+    let metric = "          + metric {\n              + type = \"Resource\"\n            }\n";
+    check("version-not-served", with(metric), &["apiVersion"], [with("          + max_replicas = 2\n")]);
+}
+
+#[test]
+fn a_kind_that_its_project_has_dropped_names_its_successor() {
+    let fixes = |kind: &str| {
+        let title = format!(
+            "a failed to create kubernetes rest client for update of resource: resource [{kind}] isn't valid for cluster"
+        );
+        error("kubectl_manifest.a", &title, "").report().fixes("crd-not-installed")
+    };
+    assert!(fixes("karpenter.sh/v1alpha5/Provisioner").contains("NodePool"));
+    assert!(!fixes("example.com/v1alpha5/Provisioner").contains("NodePool"));
+}
+
+#[test]
+fn a_key_of_the_chart_itself_is_not_the_users_to_correct() {
+    let fixes = |key: &str| {
+        let title = format!(
+            "values don't meet the specifications of the schema(s) in the following chart(s): a: - at '': additional \
+             properties '{key}' not allowed"
+        );
+        error("helm_release.a", &title, "").report().fixes("chart-not-rendered")
+    };
+    assert!(!fixes("_internal_defaults_do_not_set").contains("Correct"));
+    assert!(fixes("replicas").contains("Correct"));
+}
+
+#[test]
+fn an_error_of_an_old_terraform_gets_the_import_command() {
+    let new = error("kubernetes_secret.a", "secrets \"a\" already exists", "");
+    let old = paste(new.paste.replace("  with kubernetes_secret.a,\n", ""));
+    assert!(new.report().fixes("already-exists").contains("import {"));
+    assert!(old.report().fixes("already-exists").contains("terraform import"));
+}

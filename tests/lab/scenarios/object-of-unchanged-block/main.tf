@@ -1,0 +1,3 @@
+resource "kubernetes_namespace_v1" "first" {
+  metadata { name = "shop" }
+}
