@@ -2,7 +2,7 @@
 //!
 //! Each goes with exactly one space after it, since a heredoc diff depends on its columns.
 
-use super::Line;
+use super::{Line, characters};
 use crate::value::pattern;
 
 /// More than any real stack of wrappers; bounds the work on a line of nothing but `>`.
@@ -108,16 +108,15 @@ fn timestamp(text: &str) -> Option<usize> {
     Some(text.len() - rest.len() + usize::from(is_jenkins_page))
 }
 
-/// The one line in a record such as `time="…" level=error msg="…"`. `unfold` takes those that hold many.
+/// The one line in a record such as `time="…" level=error msg="…"`. A record with several lines is for `unfold`, and one
+/// with further fields may have the error or the unit in those.
 fn quoted_by_logrus(text: &str) -> Option<String> {
-    let record = text.strip_prefix("time=\"").filter(|_| !text.contains("\\n\\n"))?;
+    let record = text.strip_prefix("time=\"").filter(|_| !text.contains("\\n"))?;
     let (_time, record) = record.split_once("\" level=")?;
-    match record.split_once(' ') {
-        Some((_level, fields)) => {
-            serde_json::Deserializer::from_str(fields.strip_prefix("msg=")?).into_iter().next()?.ok()
-        }
-        None => Some(String::new()),
-    }
+    let Some((_level, fields)) = record.split_once(' ') else { return Some(String::new()) };
+    // Go's quoting is JSON's, but for the byte that starts a colour code.
+    let message: String = serde_json::from_str(&fields.strip_prefix("msg=")?.replace("\\x1b", "\\u001b")).ok()?;
+    Some(characters::repair(&message).into_owned())
 }
 
 /// Prefixes that can name a unit, which is then the only group that matched.

@@ -102,6 +102,10 @@ impl Run {
         self.diagnostics.iter().any(|warning| warning.title() == "Resource targeting is in effect")
     }
 
+    pub fn shows_all_changes(&self) -> bool {
+        self.has_whole_plan && self.gaps.is_empty()
+    }
+
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.is_error)
     }

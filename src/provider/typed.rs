@@ -74,6 +74,9 @@ const IRREGULAR_KINDS: [(&str, &str); 4] = [
 /// `internal/framework`: these have attributes in place of blocks, so their paths take no `[0]`.
 pub(crate) const WITHOUT_BLOCKS: [&str; 1] = ["kubernetes_validating_admission_policy_v1"];
 
+/// It uses a beta API only with some arguments.
+pub(crate) const AUTOSCALER: &str = "kubernetes_horizontal_pod_autoscaler";
+
 /// For a resource that uses a beta API: the Kubernetes release that retired it, and any resource to use instead.
 pub(crate) fn retirement(resource_type: &str) -> Option<(&'static str, Option<&'static str>)> {
     Some(match resource_type.strip_prefix("kubernetes_")? {

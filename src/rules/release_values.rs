@@ -12,6 +12,9 @@ pub(super) const CRD_SWITCHES: [&str; 4] = ["installCRDs", "crds.enabled", "crds
 pub(super) const CLAIM_SWITCHES: [&str; 2] = ["persistence.enabled", "persistentVolume.enabled"];
 pub(super) const GIVEN_CLAIMS: [&str; 2] = ["persistence.existingClaim", "persistentVolume.existingClaim"];
 pub(super) const NAME_OVERRIDES: [&str; 3] = ["fullnameOverride", "nameOverride", "namespaceOverride"];
+/// With these they choose between workloads that have other names or claims.
+pub(super) const LAYOUT_SWITCHES: [&str; 5] =
+    ["architecture", "sentinel.enabled", "statefulSet.enabled", "statefulset.enabled", "useStatefulSet"];
 
 /// The values that one side of the change passes to Helm.
 pub(super) struct Inputs {
@@ -81,12 +84,20 @@ impl Inputs {
         in_values.iter().map(Path::dotted).chain(in_set).collect()
     }
 
-    /// The name of a value without which a chart may delete its CRDs or its claims.
+    /// The name of a value without which a chart may delete its CRDs, or delete or leave its claims.
     pub fn guard_of_data(&self) -> Option<String> {
         let is_in_force = |name: &String| {
             self.value_of(name).and_then(Value::text).is_some_and(|it| !it.is_empty() && it != *"false")
         };
-        let endings = [&CRD_SWITCHES[..], &CLAIM_SWITCHES, &NAME_OVERRIDES].concat();
+        let endings = [
+            &CRD_SWITCHES[..],
+            &CLAIM_SWITCHES,
+            &GIVEN_CLAIMS,
+            &NAME_OVERRIDES,
+            &LAYOUT_SWITCHES,
+            &["persistence.type"],
+        ]
+        .concat();
         self.names_ending_in(&endings).into_iter().find(is_in_force)
     }
 
@@ -207,4 +218,14 @@ pub(super) fn edit_of<'o, 'a>(object: &'o Object<'a>, name: &str) -> Option<&'o 
 /// A text plan hides an input that stays as it is, and the release's own values still show it.
 pub(super) fn old_value<'v>(object: &Object<'v>, old: &'v Inputs, name: &str) -> &'v Value {
     old.value_of(name).unwrap_or_else(|| object.stored.dig("metadata.values").dig(name))
+}
+
+/// `a.enabled` and `a.b.enabled` for `a.b.c`.
+pub(super) fn switches_above(name: &str) -> impl Iterator<Item = String> {
+    name.match_indices('.').map(|(end, _)| format!("{}.enabled", &name[..end]))
+}
+
+/// Whether no component that holds the value was turned off.
+pub(super) fn was_in_use(object: &Object, old: &Inputs, name: &str) -> bool {
+    !switches_above(name).any(|switch| old_value(object, old, &switch).is("false"))
 }

@@ -2,6 +2,7 @@
 
 use super::{Context, Incident};
 use crate::failure::Statement;
+use crate::plan::Action;
 use crate::provider::{Family, Identity, typed};
 use crate::schema::{Crd, builtin};
 
@@ -48,6 +49,13 @@ pub(super) fn crd_without_version<'a>(context: &Context<'a>, identity: &Identity
     let mut crds = context.crds().iter().copied().filter(|crd| crd.kind == kind && crd.group == group);
     let is_served = crds.clone().any(|crd| crd.served_versions().any(|served| served.name == version));
     crds.next().filter(|_| !is_served).map(|crd| context.consult(crd))
+}
+
+/// Only a cluster that serves a type lets a resource of it be refreshed, and then be updated or destroyed.
+pub(super) fn is_shown_served(context: &Context, resource_type: &str) -> bool {
+    const MAX_SEARCHED: usize = 200;
+    let mut refreshed = context.run.changes.iter().take(MAX_SEARCHED).filter(|it| it.action != Action::Create);
+    refreshed.any(|it| it.resource_type == resource_type)
 }
 
 fn uses_retired_api(incident: &Incident) -> bool {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::prelude::*;
+use super::served;
 use crate::plan::Refreshed;
 use crate::provider::{Identity, Namespace, typed};
 
@@ -39,7 +40,8 @@ impl ObjectKey {
     fn of_id(address: &Address, id: &Guarded) -> Option<Self> {
         let adapter = Family::of(&address.resource_type).adapter();
         let identity = adapter.identity(&address.resource_type, &|_| None).or(adapter.identity_in_id(id)?);
-        Self::of(address, &identity, |_| None).filter(|_| address.resource_type != typed::NODE_TAINT)
+        Self::of(address, &identity, |_| None)
+            .filter(|_| address.resource_type != typed::NODE_TAINT && !address.is_data_source())
     }
 
     fn of(address: &Address, identity: &Identity, argument: impl Fn(&str) -> Option<Guarded>) -> Option<Self> {
@@ -74,16 +76,13 @@ pub(super) struct Holder<'c, 'a> {
     pub line: u32,
     /// `None` if the plan leaves it alone.
     pub planned: Option<&'c Object<'a>>,
+    /// A refresh drops a resource whose API is gone. If its block is gone too, no line of the plan says so.
+    pub may_be_dropped: bool,
 }
 
 impl Holder<'_, '_> {
     pub fn is_in_other_module_than(&self, address: &Address) -> bool {
         self.address.module_prefix() != address.module_prefix()
-    }
-
-    /// A refresh drops a resource whose API is gone. If its block is gone too, no line of the plan says so.
-    pub fn may_be_dropped(&self) -> bool {
-        self.planned.is_none() && typed::retirement(&self.address.resource_type).is_some()
     }
 
     pub fn cite_in(&self, finding: &mut Finding) {
@@ -106,7 +105,7 @@ enum Place {
 /// Where the run has each holder, by its object and whatever its module is.
 pub(super) struct HolderIndex {
     by_object: HashMap<ObjectKey, Vec<Place>>,
-    /// For each module, by how many its holders with a namesake in another module outnumber the rest.
+    /// For each module, by how many its planned holders with a namesake in another module outnumber the rest.
     shared_surplus: HashMap<String, isize>,
 }
 
@@ -122,9 +121,12 @@ impl HolderIndex {
         }
         let mut shared_surplus = HashMap::new();
         for places in by_object.values() {
-            let modules = || places.iter().filter_map(|it| Some(context.holder_at(*it)?.address.module_prefix()));
+            let holders = Vec::from_iter(places.iter().filter_map(|it| context.holder_at(*it)));
+            let modules = || holders.iter().map(|it| it.address.module_prefix());
             let vote = if modules().min() == modules().max() { -1 } else { 1 };
-            modules().for_each(|module| *shared_surplus.entry(module.to_owned()).or_default() += vote);
+            for holder in holders.iter().filter(|it| it.planned.is_some()) {
+                *shared_surplus.entry(holder.address.module_prefix().to_owned()).or_default() += vote;
+            }
         }
         Self { by_object, shared_surplus }
     }
@@ -141,16 +143,13 @@ impl<'a> Context<'a> {
         self.holders_but(&incident.address(), ObjectKey::of_failed(incident))
     }
 
-    /// Whether the two look like one block in two calls of a module, each for a cluster of its own. Most of the objects
-    /// of such calls have the same names.
-    pub(super) fn are_mirrored(&self, one: &Address, other: &Address) -> bool {
-        let is_mostly_shared = |it: &Address| {
-            self.holder_index().shared_surplus.get(it.module_prefix()).is_some_and(|surplus| *surplus > 0)
-        };
-        one.module_prefix() != other.module_prefix()
-            && one.local_block() == other.local_block()
-            && is_mostly_shared(one)
-            && is_mostly_shared(other)
+    /// Whether the two look like one block in two calls of a module, each for a cluster of its own. Most of what such
+    /// a call plans has a namesake.
+    pub(super) fn are_mirrored(&self, planned: &Address, other: &Address) -> bool {
+        let surplus = self.holder_index().shared_surplus.get(planned.module_prefix());
+        planned.module_prefix() != other.module_prefix()
+            && planned.local_block() == other.local_block()
+            && surplus.is_some_and(|surplus| *surplus > 0)
     }
 
     /// The indexes of the untouched resources that have the object of a change or an error. A link needs no others.
@@ -181,11 +180,15 @@ impl<'a> Context<'a> {
         Some(match place {
             Place::Untouched(index) => {
                 let Refreshed { address, line, .. } = &self.run.untouched[index];
-                Holder { address, line: *line, planned: None }
+                let resource_type = &address.resource_type;
+                let may_be_retired = typed::retirement(resource_type).is_some() || resource_type == typed::AUTOSCALER;
+                let may_be_dropped = may_be_retired && !served::is_shown_served(self, resource_type);
+                Holder { address, line: *line, planned: None, may_be_dropped }
             }
             Place::Planned(index) => {
                 let object = &self.objects[index];
-                Holder { address: object.change.address.as_ref()?, line: object.change.line, planned: Some(object) }
+                let address = object.change.address.as_ref()?;
+                Holder { address, line: object.change.line, planned: Some(object), may_be_dropped: false }
             }
         })
     }

@@ -7,7 +7,7 @@
 
 use crate::failure::{AskedBy, MissingKind};
 use crate::plan::Activity;
-use crate::provider::typed;
+use crate::provider::typed::{self, AUTOSCALER};
 use crate::rules::prelude::*;
 use crate::rules::served::{self, Lack};
 use crate::schema::Crd;
@@ -61,11 +61,9 @@ const STORED_IN_DROPPED_VERSION: Cause = Cause {
     ..Cause::NEW
 };
 
-const AUTOSCALER: &str = "kubernetes_horizontal_pod_autoscaler";
 const AUTOSCALER_V2: &str = "kubernetes_horizontal_pod_autoscaler_v2";
 const IMPORT_IT: &str = "An object from before the cluster's upgrade is still there, and has to be imported";
 const KIND_IS_GONE: &str = "The kind itself is gone, so delete this resource";
-const MAX_SEARCHED: usize = 200;
 const API_RESOURCES: [&str; 2] = ["kubectl", "api-resources"];
 
 fn predict(context: &Context, object: &Object) -> Vec<Finding> {
@@ -98,9 +96,7 @@ fn retired_type(context: &Context, object: &Object) -> Option<Finding> {
     let uses_beta = resource_type == AUTOSCALER && !object.desired.dig("spec.metric").items().is_empty();
     let (release, successor) =
         if uses_beta { ("1.26", Some(AUTOSCALER_V2)) } else { typed::retirement(resource_type)? };
-    // Only a cluster that serves the type lets another resource of it be refreshed.
-    let mut refreshed = context.run.changes.iter().take(MAX_SEARCHED).filter(|it| it.action != Action::Create);
-    if object.change.action != Action::Create || refreshed.any(|it| it.resource_type == *resource_type) {
+    if object.change.action != Action::Create || served::is_shown_served(context, resource_type) {
         return None;
     }
     let summary =

@@ -59,7 +59,7 @@ fn explain(object: &Object, removal: &Difference) -> Finding {
     if let Some(name) = Inputs::readable(object.stored).guard_of_data() {
         let name = code(name);
         finding.detail(format!(
-            "Without {name}, the chart may delete its CRDs or volume claims, with all that they hold."
+            "Without {name}, the chart may delete its CRDs or volume claims, or start on an empty volume."
         ));
         finding.risks_data = true;
         let title =
@@ -68,6 +68,10 @@ fn explain(object: &Object, removal: &Difference) -> Finding {
         return finding;
     }
     let reset = Edit::set_argument(object.address(), "reset_values", "true");
-    finding.fix("reset-values", "Have Helm start from the chart's defaults", [reset]);
+    finding.fix(
+        "reset-values",
+        "If the release can do without each of them, have Helm start from the chart's defaults",
+        [reset],
+    );
     finding
 }

@@ -61,7 +61,7 @@ fn older_holder<'c, 'a>(context: &'c Context<'a>, object: &Object) -> Option<Hol
     let is_older = |it: &Holder| match it.planned {
         Some(other) => newness(other) < newness(object),
         // The rest of a cut plan may destroy it.
-        None => context.run.has_whole_plan && context.run.gaps.is_empty() && !it.may_be_dropped(),
+        None => context.run.shows_all_changes() && !it.may_be_dropped,
     };
     // With two clusters, namesakes that both exist already are in every plan.
     let is_telling = |it: &Holder| {

@@ -77,3 +77,30 @@ fn two_calls_of_a_module_share_an_object_unless_most_of_theirs_are_alike() {
     check("shared-object", calls(["a", "b"]), &[], [calls(["db", "db"])]);
     assert_link_agrees(calls(["a", "b"]));
 }
+
+#[test]
+fn a_data_source_holds_no_object() {
+    let log = format!("data.kubernetes_namespace.first: Refreshing state... [id=shop]\n\n{}", refusal());
+    assert!(paste(log).report().fixes("already-exists").contains("import"));
+}
+
+#[test]
+fn a_cut_plan_may_hide_that_the_other_address_is_the_old_one() {
+    let plan = namespace("+", "shop").replace("0 to destroy", "1 to destroy");
+    assert!(paste(format!("{REFRESH}{plan}\n{}", refusal())).report().fixes("already-exists").contains("`moved`"));
+}
+
+#[test]
+fn an_object_of_a_retired_type_is_imported_unless_its_api_is_still_served() {
+    let metadata = "\n      + metadata {\n          + name = \"a\"\n          + namespace = \"b\"\n        }";
+    let successor = |old: &str, new: &str| {
+        format!("{old}.a: Refreshing state... [id=b/a]\n\n") + &text_plan("+", &format!("{new}.a"), metadata)
+    };
+    let autoscaler = successor("kubernetes_horizontal_pod_autoscaler", "kubernetes_horizontal_pod_autoscaler_v2");
+    assert!(paste(autoscaler).report().fixes("already-exists").contains("import"));
+
+    let cron_job = successor("kubernetes_cron_job", "kubernetes_cron_job_v1");
+    let update = text_plan("~", "kubernetes_cron_job.b", "\n      ~ a = 1 -> 2").replace("0 to add", "1 to add");
+    let beside_update = paste(cron_job.split("Plan:").next().unwrap().to_owned() + &update);
+    check("already-exists", paste(cron_job), &[], [beside_update]);
+}

@@ -37,11 +37,14 @@ fn a_switch_between_workloads_can_lose_data() {
         ("architecture: standalone\n", "architecture: replication\n"),
         ("a: 1\n", "a: 1\nserver:\n  statefulSet:\n    enabled: true\n"),
         ("sentinel:\n  enabled: true\n", "sentinel:\n  enabled: false\n"),
+        ("a: 1\narchitecture: replication\n", "a: 1\n"),
     ] {
         assert!(said_of(&values(old, new).paste, "harmful-update").contains("other workloads"), "{new}");
     }
     for (old, new) in [
         ("architecture: amd64\n", "architecture: arm64\n"),
+        ("redis:\n  architecture: replication\n", "redis:\n  architecture: standalone\n"),
+        ("a: 1\n", "a: 1\ndb:\n  enabled: true\n  architecture: replication\n"),
         ("a: 1\n", "a: 1\nsentinel:\n  enabled: false\n"),
         ("architecture: standalone\na: 1\n", "architecture: standalone\na: 2\n"),
         ("db:\n  enabled: false\n  architecture: standalone\n", "db:\n  enabled: true\n  architecture: replication\n"),
@@ -59,6 +62,7 @@ fn a_reset_is_not_offered_where_it_would_delete_crds() {
     };
     assert!(dropping("debug", false).report().fixes("helm-keeps-values").contains("reset_values"));
     assert!(!dropping("installCRDs", false).report().fixes("helm-keeps-values").contains("reset_values"));
+    assert!(!dropping("useStatefulSet", false).report().fixes("helm-keeps-values").contains("reset_values"));
     assert!(said_of(&dropping("installCRDs", true).paste, "harmful-update").contains("deletes the CRDs"));
     assert_silent("harmful-update", &dropping("debug", true));
 }
@@ -135,4 +139,17 @@ fn an_error_of_an_old_terraform_gets_the_import_command() {
     let old = paste(new.paste.replace("  with kubernetes_secret.a,\n", ""));
     assert!(new.report().fixes("already-exists").contains("import {"));
     assert!(old.report().fixes("already-exists").contains("terraform import"));
+}
+
+#[test]
+fn a_claim_that_is_no_longer_given_is_left_behind() {
+    let given = "a: 1\npersistence:\n  existingClaim: data\n";
+    assert!(said_of(&values(given, "a: 1\n").paste, "harmful-update").contains("empty volume"));
+    assert_silent("harmful-update", &values(given, &given.replace("a: 1", "a: 2")));
+}
+
+#[test]
+fn the_size_of_a_component_that_is_off_does_not_matter() {
+    let sized = |size: &str| format!("db:\n  enabled: false\n  persistence:\n    size: {size}\n");
+    assert_silent("immutable-field", &values(&sized("1Gi"), &sized("2Gi")));
 }

@@ -347,10 +347,19 @@ fn an_address_that_lost_the_edge_of_its_box_is_no_rest_of_the_title() {
 fn each_line_may_be_quoted_in_a_record_of_its_own() {
     let record = |_, line: &str| match line {
         "" => "time=\"2026-01-02T10:00:00Z\" level=error".to_owned(),
-        _ => format!("time=\"2026-01-02T10:00:00Z\" level=error msg={} step=apply", json!(line)),
+        _ => format!("time=\"2026-01-02T10:00:00Z\" level=error msg={}", json!(line)),
     };
     let plan = text_plan("-/+", "kubernetes_secret.a", "\n      ~ type = \"a\" -> \"b\" # forces replacement");
     for clean in [plan, two_errors(), without_box(&two_errors())] {
         assert_read_as(&each_line(&clean, record), &clean);
+    }
+}
+
+#[test]
+fn a_record_with_a_whole_error_is_not_taken_for_one_line() {
+    let plan = text_plan("+", "kubernetes_secret.a", "\n      + type = \"a\"");
+    for fields in [format!("msg={}", json!(BOXED)), format!("msg=\"failed\" error={}", json!(BOXED))] {
+        let report = paste(format!("{plan}\ntime=\"2026-01-02T10:00:00Z\" level=error {fields}\n")).report();
+        assert_eq!(report.rules(), ["missing-object"], "{fields}");
     }
 }

@@ -80,10 +80,10 @@ fn only_forgotten(context: &Context, object: &Object) -> Option<Finding> {
 
 /// An object stays when the API that it was made in goes.
 fn outlived_its_api(context: &Context, object: &Object) -> Option<Finding> {
-    let is_whole = context.run.has_whole_plan && !context.run.untouched.is_empty();
+    let is_whole = context.run.shows_all_changes() && !context.run.untouched.is_empty();
     let address = object.change.address.as_ref().filter(|_| is_whole && object.on_existing() == OnExisting::Fails)?;
     let is_forerunner = |it: &Holder| {
-        it.may_be_dropped() && !it.is_in_other_module_than(address) && it.address.resource_type != address.resource_type
+        it.may_be_dropped && !it.is_in_other_module_than(address) && it.address.resource_type != address.resource_type
     };
     let old = context.holders_beside(object).into_iter().find(is_forerunner)?;
     let summary = format!("Creating {RESOURCE} will fail, because the object of {} is still there.", code(old.address));

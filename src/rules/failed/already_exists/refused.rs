@@ -54,7 +54,7 @@ fn shared_name(incident: &Incident) -> Option<Finding> {
 fn named_by_other_block(context: &Context, incident: &Incident) -> Option<Finding> {
     let address = incident.address();
     let mut others = context.holders_beside_failed(incident);
-    others.retain(|it| !it.may_be_dropped() && shared::is_same_cluster(context, &address, it.address) != Some(false));
+    others.retain(|it| !it.may_be_dropped && shared::is_same_cluster(context, &address, it.address) != Some(false));
     let is_elsewhere = |it: &Holder| it.is_in_other_module_than(&address);
     let in_run = others.into_iter().min_by_key(is_elsewhere);
     let in_blocks = || shared::other_block(context, incident.block?).map(|other| (other.name.clone(), other.line));
@@ -71,7 +71,7 @@ fn named_by_other_block(context: &Context, incident: &Incident) -> Option<Findin
     finding.cite(line, other, "the same kind, namespace and name");
     finding.unproven("That holds if it goes to the same cluster, and no `count` turns it off.");
     finding.fix("rename", "If both go to one cluster, give one of them another name, or join the two blocks", []);
-    let may_be_leaving = in_run.is_some_and(|it| it.planned.is_none()) && !context.run.has_whole_plan;
+    let may_be_leaving = in_run.is_some_and(|it| it.planned.is_none()) && !context.run.shows_all_changes();
     if may_be_leaving {
         let title = "If that is only its old address, and no longer in the configuration, write a `moved` block";
         finding.fix("moved", title, []);

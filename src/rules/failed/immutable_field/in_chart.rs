@@ -3,7 +3,7 @@
 //! Source: as for the rule.
 
 use crate::rules::prelude::*;
-use crate::rules::release_values::{Inputs, edit_of, old_value};
+use crate::rules::release_values::{Inputs, edit_of, old_value, was_in_use};
 use crate::rules::rendered::{self, Rendered};
 use crate::schema::builtin;
 use crate::value::quantity;
@@ -62,7 +62,7 @@ fn other_size(release: &Object) -> Option<Finding> {
     let [old, new] = Inputs::before_and_after(release)?;
     let has_own_claim = |name: &String| {
         let beside = |key: &str| old_value(release, &old, &name.replace(".size", key));
-        !beside(".enabled").is("false") && beside(".existingClaim").as_str().is_none_or(str::is_empty)
+        was_in_use(release, &old, name) && beside(".existingClaim").as_str().is_none_or(str::is_empty)
     };
     let mut names = new.names_ending_in(&["persistence.size", "persistentVolume.size"]);
     names.retain(has_own_claim);

@@ -40,7 +40,7 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         finding.risks_data = true;
         finding
     });
-    found.chain(in_context.into_iter().flatten()).chain(of_release).chain(chart::next_major(object)).collect()
+    found.chain(in_context.into_iter().flatten()).chain(of_release).chain(chart::next_major(context, object)).collect()
 }
 
 fn warning(object: &Object, difference: &Difference, summary: String) -> Finding {

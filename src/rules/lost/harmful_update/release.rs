@@ -5,13 +5,14 @@
 use super::{chart, warning};
 use crate::rules::prelude::*;
 use crate::rules::release_values::{
-    CLAIM_SWITCHES, CRD_SWITCHES, GIVEN_CLAIMS, Inputs, NAME_OVERRIDES, edit_of, old_value,
+    CLAIM_SWITCHES, CRD_SWITCHES, GIVEN_CLAIMS, Inputs, LAYOUT_SWITCHES, NAME_OVERRIDES, edit_of, old_value,
+    switches_above, was_in_use,
 };
 use crate::rules::rendered;
 
-/// How the names of the values end with which common charts choose between workloads that have other names or claims.
-const LAYOUT_SWITCHES: [&str; 4] = ["sentinel.enabled", "statefulSet.enabled", "statefulset.enabled", "useStatefulSet"];
 const ARCHITECTURES: [&str; 3] = ["standalone", "replication", "replicaset"];
+/// These charts name their first server alike in each architecture.
+const KEEPING_PRIMARY: [&str; 2] = ["redis", "valkey"];
 
 pub(super) fn check(object: &Object) -> Vec<Finding> {
     if object.family != Family::Helm {
@@ -24,7 +25,14 @@ pub(super) fn check(object: &Object) -> Vec<Finding> {
     if let Some([old, new]) = Inputs::before_and_after(object) {
         // What the plan shows of the chart's objects beats a guess that some of them go.
         if rendered::differences(object).next().is_none() {
-            let guesses = [dropped_crds, dropped_claim, claim_given_instead, other_kind_of_storage, other_layout];
+            let guesses = [
+                dropped_crds,
+                dropped_claim,
+                claim_given_instead,
+                claim_no_longer_given,
+                other_kind_of_storage,
+                other_layout,
+            ];
             findings.extend(guesses.into_iter().filter_map(|find| find(object, &old, &new)));
         }
         findings.extend(renamed_by_chart(object, &old, &new));
@@ -36,16 +44,6 @@ pub(super) fn check(object: &Object) -> Vec<Finding> {
 /// Whether a value that the old inputs lack was really not set.
 fn shows_old_inputs(object: &Object) -> bool {
     Inputs::shown(object.stored).is_some() || object.stored.dig("metadata.values").content().is_map()
-}
-
-/// `a.enabled` and `a.b.enabled` for `a.b.c`.
-fn switches_above(name: &str) -> impl Iterator<Item = String> {
-    name.match_indices('.').map(|(end, _)| format!("{}.enabled", &name[..end]))
-}
-
-/// Whether no component that holds the value was turned off.
-fn was_in_use(object: &Object, old: &Inputs, name: &str) -> bool {
-    !switches_above(name).any(|switch| old_value(object, old, &switch).is("false"))
 }
 
 /// Whether this edit sets `enabled` for a component that holds the value.
@@ -191,25 +189,53 @@ fn other_kind_of_storage(object: &Object, old: &Inputs, new: &Inputs) -> Option<
     Some(finding)
 }
 
-fn other_layout(object: &Object, old: &Inputs, new: &Inputs) -> Option<Finding> {
-    let is_switched = |name: &String| {
-        let (was, Some(now)) = (old_value(object, old, name), new.value_of(name).and_then(Value::text)) else {
-            return false;
-        };
-        let is_choice = ["true", "false"].contains(&&*now) || ARCHITECTURES.contains(&&*now);
-        // These switches are off by default.
-        let differs = was.text().map_or(now != *"false" && shows_old_inputs(object), |was| was != now);
-        is_choice && differs && was_in_use(object, old, name.trim_end_matches(".enabled"))
+/// The claim stays, and the application no longer mounts it.
+fn claim_no_longer_given(object: &Object, old: &Inputs, new: &Inputs) -> Option<Finding> {
+    let is_taken_away = |name: &String| {
+        let is_gone = new.value_of(name).map_or_else(|| drops_omissions(object), |now| now.is(""));
+        is_gone
+            && old_value(object, old, name).text().is_some_and(|was| !was.is_empty())
+            && was_in_use(object, old, name)
     };
-    let endings = [&LAYOUT_SWITCHES[..], &["architecture"]].concat();
-    let name = new.names_ending_in(&endings).into_iter().find(is_switched)?;
+    let name = old.names_ending_in(&GIVEN_CLAIMS).into_iter().find(is_taken_away)?;
+    let summary = format!("Without {}, the application of {RESOURCE} starts on an empty volume.", code(&name));
+    let mut finding = warning(object, edit_of(object, &name)?, summary);
+    finding.undecided("That is how charts use this value. It does no harm if the value only has another name now.");
+    chart::offer_to_compare(&mut finding);
+    Some(finding)
+}
+
+/// Whether the value `name` of `LAYOUT_SWITCHES` gets another setting. Those that are switches are off by default.
+fn switches_layout(object: &Object, old: &Inputs, new: &Inputs, name: &str) -> bool {
+    let is_choice = |text: &Guarded| *text == *"true" || ARCHITECTURES.contains(&&**text);
+    match (old_value(object, old, name).text(), new.value_of(name).map(Value::text)) {
+        (Some(was), Some(Some(now))) => was != now && (is_choice(&was) || is_choice(&now)),
+        (None, Some(Some(now))) => is_choice(&now) && shows_old_inputs(object),
+        (Some(was), None) => is_choice(&was) && drops_omissions(object),
+        _ => false,
+    }
+}
+
+fn other_layout(object: &Object, old: &Inputs, new: &Inputs) -> Option<Finding> {
+    let keeps_primary = |name: &str| {
+        let chart = name.strip_suffix(".architecture").or(object.stored.dig("metadata.chart").as_str());
+        name.ends_with("architecture") && chart.is_some_and(|chart| KEEPING_PRIMARY.contains(&chart))
+    };
+    let is_switched = |name: &String| {
+        let switch = name.trim_end_matches(".enabled");
+        let has_run_before = was_in_use(object, old, switch) && !is_newly_enabled(object, old, new, switch);
+        has_run_before && switches_layout(object, old, new, name) && !keeps_primary(name)
+    };
+    let name = [new, old].into_iter().flat_map(|inputs| inputs.names_ending_in(&LAYOUT_SWITCHES)).find(is_switched)?;
     let summary = format!(
         "With another {}, the chart of {RESOURCE} makes other workloads. Helm deletes the old ones and any claim that \
          it made, and the new ones start with empty volumes.",
         code(&name)
     );
     let mut finding = warning(object, edit_of(object, &name)?, summary);
-    finding.undecided("That is how common charts use this value. It does no harm if the new value was the default.");
+    finding.undecided(
+        "That is how common charts use this value. It does no harm if the old and the new setting come to the same.",
+    );
     chart::offer_to_compare(&mut finding);
     offer_to_keep_claim(object, &mut finding);
     Some(finding)
