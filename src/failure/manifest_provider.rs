@@ -96,8 +96,9 @@ fn shape_mismatch(message: &Message) -> Option<Statement> {
         return None;
     }
     let types = message.text.split_once("can't use ").and_then(|(_, types)| types.split_once(" as "));
+    const LIST: &str = "tftypes.List[";
     // Only a schema makes a list of a stored value. Without one it is a tuple.
-    let is_typed_list = types.is_some_and(|(stored, _)| stored.starts_with("tftypes.List["));
+    let is_typed_list = types.is_some_and(|(stored, written)| stored.contains(LIST) && written.starts_with(LIST));
     if is_typed_list && message.says("from prior state") {
         return Some(Statement::RetypedField(typed_path(message.text)?));
     }

@@ -8,7 +8,7 @@ use crate::object::Object;
 use crate::plan::Run;
 use crate::provider::{Family, helm};
 use crate::schema::builtin;
-use crate::schema::validate::Skipped;
+use crate::schema::validate::{Skipped, Source, Violation};
 use crate::value::hcl;
 
 /// Enough of a rule to find it in its CRD.
@@ -20,6 +20,8 @@ enum Topic {
     Untargeted,
     MissingCrd,
     BundledCrd,
+    /// A bundled schema may only be older than the cluster's.
+    FieldsNotBundled,
     CelRules,
     CostlyRules,
     Keyword(&'static str),
@@ -85,6 +87,10 @@ impl Unchecked {
         if let Some(topic) = topic_of_claim(object) {
             self.0.entry(topic).or_default();
         }
+        let is_not_bundled = |it: &&Violation| it.source == Source::BundledCrd && it.is_unknown_field();
+        for violation in object.validation.violations.iter().filter(is_not_bundled) {
+            self.note(Topic::FieldsNotBundled, &violation.path.to_string());
+        }
         let is_builtin = identity.api_version.as_deref().is_some_and(builtin::is_builtin_api);
         let has_own_schema = object.schema().is_some() && object.crd.as_ref().is_some_and(|it| it.rivals.is_empty());
         match object.family {
@@ -144,6 +150,11 @@ impl Unchecked {
                 }
                 Topic::MissingCrd => format!("the schema of {names}, for lack of a CRD"),
                 Topic::BundledCrd => format!("the limits and CEL rules of {names}, which a bundled schema lacks"),
+                Topic::FieldsNotBundled => {
+                    format!(
+                        "whether the cluster's CRD has {names} (the bundled one does not, and the server drops or refuses such a field)"
+                    )
+                }
                 Topic::CelRules => format!("some CEL rules of {names}"),
                 Topic::CostlyRules => format!("the CEL rule {names}, which takes too long on this object"),
                 Topic::Keyword(keyword) => format!("{} in the schema of {names}", code(keyword)),

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::replaced::unexplained_replace;
-use super::{Context, RULES, Rule, diagnose, too_late, under_test};
+use super::{Context, RULES, Rule, diagnose, other_holder, too_late, under_test};
 use crate::finding::{Confidence, Finding, Outcome, Placed, Target};
 use crate::object::{Object, Sameness};
 use crate::plan::{Action, Address, Block, Form};
@@ -75,6 +75,10 @@ fn check_change<'a>(context: &Context<'a>, object: &Object<'a>) -> Vec<Placed> {
     for (_, finding) in &mut found {
         too_late::correct(context, object, finding);
         finding.fragment = change.address.is_none().then_some(change.line);
+    }
+    let is_loss = |it: &Finding| matches!(it.outcome, Outcome::Destroyed | Outcome::Replaced);
+    if let Some((_, loss)) = found.iter_mut().find(|(_, finding)| is_loss(finding)) {
+        other_holder::warn(context, object, loss);
     }
     found
         .into_iter()

@@ -38,6 +38,7 @@ mod incident;
 mod lost;
 mod merge;
 mod moves;
+mod other_holder;
 mod recurrence;
 mod release_values;
 mod renamed_modules;

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::Context;
 use crate::object::Object;
 use crate::plan::{Action, Address};
-use crate::provider::{Family, Identity, Namespace, typed};
+use crate::provider::{Family, Identity, typed};
 use crate::schema::builtin;
 use crate::value::{Guarded, Value, pattern};
 
@@ -150,17 +150,4 @@ pub(super) fn patch_of<'c, 'a>(context: &'c Context<'a>, old: &Object) -> Option
             && new.identity.namespace.name() == namespace.name()
     };
     context.with_action(Action::Create).take(MAX_CANDIDATES).find(patches_it)
-}
-
-/// Another resource among `others` that is surely about the same Kubernetes object.
-pub(super) fn twin<'c, 'a>(object: &Object, others: impl Iterator<Item = &'c Object<'a>>) -> Option<&'c Object<'a>> {
-    let key = |it: &Object| {
-        let Identity { kind, namespace, name, .. } = it.named_identity();
-        let is_whole = typed::patched_part(&it.change.resource_type).is_none() && namespace != Namespace::NotShown;
-        // Two modules can serve two clusters.
-        Some((kind?, namespace, name?, it.address().module_prefix().to_owned())).filter(|_| is_whole)
-    };
-    let mut others = others.take(MAX_CANDIDATES).peekable();
-    let own = others.peek().and_then(|_| key(object))?;
-    others.find(|other| key(other).as_ref() == Some(&own))
 }

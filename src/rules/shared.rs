@@ -6,6 +6,7 @@ use super::prelude::*;
 use super::served;
 use crate::plan::Refreshed;
 use crate::provider::{Identity, Namespace, typed};
+use crate::schema::{builtin, usual_plural};
 
 /// Each error is held against this many blocks.
 const MAX_SEARCHED_BLOCKS: usize = 1000;
@@ -15,7 +16,7 @@ const MAX_NAMESAKES: usize = 50;
 /// What two such resources have in common.
 #[derive(PartialEq, Eq, Hash)]
 struct ObjectKey {
-    /// The kind with its group, or else the resource type.
+    /// A built-in kind, the plural of another with its group, or else the resource type.
     kind: String,
     namespace: Option<Guarded>,
     name: Guarded,
@@ -49,7 +50,7 @@ impl ObjectKey {
         let is_patch = typed::patched_part(&address.resource_type).is_some();
         let is_taint = address.resource_type == typed::NODE_TAINT;
         let is_placed = is_taint || identity.namespace != Namespace::NotShown;
-        let is_named = is_placed && (identity.kind.is_some() || !family.has_manifest());
+        let is_named = is_placed && (identity.kind.is_some() || identity.plural.is_some() || !family.has_manifest());
         let name = identity.name.clone().filter(|_| is_named && family != Family::Other)?;
         let typed_as = match is_patch {
             true => Identity {
@@ -59,14 +60,35 @@ impl ObjectKey {
             },
             false => identity.clone(),
         };
-        let kind = typed_as.with_group_in_kind().kind;
         Some(Self {
-            kind: kind.map_or(address.resource_type.clone(), |kind| (*kind).into()),
+            kind: kind_in_key(&typed_as).unwrap_or_else(|| address.resource_type.clone()),
             namespace: identity.namespace.name().cloned(),
             name,
             manager_of_patch: if is_patch && !is_taint { Some(argument("field_manager")?) } else { None },
         })
     }
+}
+
+/// The ID of a `kubectl_manifest` has only the plural of a custom kind.
+fn kind_in_key(identity: &Identity) -> Option<String> {
+    let custom = identity.api_version.as_deref().filter(|it| !builtin::is_builtin_api(it));
+    let (kind, plural) = (identity.kind.as_deref(), identity.plural.as_deref());
+    match custom.and_then(|it| it.split_once('/')) {
+        Some((group, _)) => Some(format!("{}.{group}", kind.map(usual_plural).or(plural.map(Into::into))?)),
+        None => kind.or(plural).map(Into::into),
+    }
+}
+
+/// Another resource of its module among `others` that is surely about the same whole object.
+pub(super) fn twin<'c, 'a>(object: &Object, others: impl Iterator<Item = &'c Object<'a>>) -> Option<&'c Object<'a>> {
+    let key = |it: &Object| {
+        let address = it.change.address.as_ref().filter(|it| typed::patched_part(&it.resource_type).is_none())?;
+        // Two modules can serve two clusters.
+        Some((ObjectKey::of(address, &it.named_identity(), |_| None)?, address.module_prefix().to_owned()))
+    };
+    let mut others = others.take(MAX_NAMESAKES).peekable();
+    let own = others.peek().and_then(|_| key(object))?;
+    others.find(|other| key(other).as_ref() == Some(&own))
 }
 
 /// A resource that has its object after the run.
@@ -147,7 +169,9 @@ impl<'a> Context<'a> {
     /// a call plans has a namesake.
     pub(super) fn are_mirrored(&self, planned: &Address, other: &Address) -> bool {
         let surplus = self.holder_index().shared_surplus.get(planned.module_prefix());
-        planned.module_prefix() != other.module_prefix()
+        let are_calls = !planned.modules.is_empty() && !other.modules.is_empty();
+        are_calls
+            && planned.module_prefix() != other.module_prefix()
             && planned.local_block() == other.local_block()
             && surplus.is_some_and(|surplus| *surplus > 0)
     }

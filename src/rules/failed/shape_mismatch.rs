@@ -46,6 +46,12 @@ fn error(context: &Context, incident: &Incident) -> Vec<Finding> {
             Default::default()
         }
     };
+    if incident.message.says("from prior state") {
+        finding.unproven(
+            "If you have changed the `apiVersion` or upgraded the CRD, the two schemas differ instead. Then add no key: \
+             take the object out of the state, and import it again.",
+        );
+    }
     let title = if !added.is_empty() {
         format!("Write {} into your manifest, with the live value", listed(&added))
     } else if !missing.is_empty() {

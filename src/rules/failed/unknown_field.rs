@@ -165,8 +165,15 @@ fn advise(address: Address, path: &Path, meant: Option<&str>, finding: &mut Find
         let there = if is_own_path { "" } else { ", in the chart or in the value that it copies there" };
         return finding.fix("rename", format!("Rename it to {}{there}", code(name)), rename);
     }
-    finding.detail("Check its spelling and indentation against `kubectl explain`.");
     let removal = is_own_path.then(|| Edit::remove_field(address, path));
+    if path.ends_in("metadata.creationTimestamp") {
+        return finding.fix(
+            "remove",
+            "Remove the key. Generators such as `kubeseal` print it, and it means nothing",
+            removal,
+        );
+    }
+    finding.detail("Check its spelling and indentation against `kubectl explain`.");
     let title = "Write it under the name and in the place that the schema has. If it is too new, upgrade the CRD or \
                  the cluster";
     finding.fix("match-schema", title, []);

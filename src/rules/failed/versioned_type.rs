@@ -7,7 +7,7 @@
 use crate::rules::prelude::*;
 
 pub(crate) const RULE: Rule = Rule {
-    causes: &Cause::list([MOVE_REFUSED, DEPRECATED, OTHER_TYPE, MOVED_TO_MANIFEST]),
+    causes: &Cause::list([MOVE_REFUSED, DEPRECATED, OTHER_TYPE, MOVED_TO_MANIFEST, MOVED_TO_KUBECTL]),
     ..rule!("versioned-type", Scope::Kubernetes)
 };
 
@@ -86,5 +86,38 @@ const MOVED_TO_MANIFEST: Cause = Cause {
     source: "hashicorp/terraform-provider-kubernetes, manifest/provider/read.go",
     examples: &[("kubernetes_manifest", "Failed to find object value in existing resource state")],
     near_misses: &[("kubernetes_manifest", "Failed to find the kind")],
+    ..Cause::NEW
+};
+
+const MOVED_TO_KUBECTL: Cause = Cause {
+    says: &[&["Unsupported `moved` across", "MoveResourceState method is not supported"]],
+    when: Some(|incident| incident.is_from(Family::Kubectl) || incident.message.says("/kubectl\"")),
+    is_distinctive: true,
+    summary: "The kubectl provider cannot take over the state of another resource type.",
+    fixes: &[Advice(
+        "remove-and-import",
+        "Delete the `moved` block. Forget the old address, and import the object at the new one; it is not \
+             touched",
+        &[
+            Recipe::Run("{terraform} state rm OLD_ADDRESS"),
+            Recipe::Run("{terraform} import NEW_ADDRESS API_VERSION//KIND//NAME//NAMESPACE"),
+        ],
+    )],
+    source: "hashicorp/terraform, internal/refactoring/cross_provider_move.go",
+    examples: &[
+        (
+            "",
+            "Unsupported `moved` across resource types\nThe provider \"registry.terraform.io/alekc/kubectl\" does \
+             not support moved operations",
+        ),
+        (
+            "kubectl_manifest",
+            "Unsupported plugin method\nThe MoveResourceState method is not supported by this plugin.",
+        ),
+    ],
+    near_misses: &[(
+        "aws_vpc",
+        "Unsupported plugin method\nThe MoveResourceState method is not supported by this plugin.",
+    )],
     ..Cause::NEW
 };

@@ -5,7 +5,6 @@
 use crate::object::Loss;
 use crate::rules::moves;
 use crate::rules::prelude::*;
-use crate::rules::shared::Holder;
 
 pub(crate) const RULE: Rule = Rule { on_change: Some(check), ..rule!("planned-destroy", Scope::Any) };
 
@@ -24,7 +23,7 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
     let reason = object.change.why_deleted();
     let mut finding =
         Finding::about(object, Outcome::Destroyed, format!("{RESOURCE} will be destroyed because {reason}."));
-    if matches!(loss, Loss::Described(_)) {
+    if matches!(loss, Loss::Described(_) | Loss::CustomResource) {
         finding.detail(format!("That removes {loss}."));
     }
     finding.link(reason);
@@ -45,18 +44,7 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         finding.fix("earlier-release", title, []);
     }
     context.offer_to_keep(&mut finding, object);
-    // An import has a finding of its own.
-    let is_imported = |it: &Holder| it.planned.is_some_and(|it| it.change.importing);
-    let namesake =
-        context.holders_beside(object).into_iter().find(|it| object.change.deposed.is_none() && !is_imported(it));
-    if let Some(other) = namesake {
-        finding.detail(format!(
-            "{} has the same kind, namespace and name. Unless it is in another cluster, this deletes its object too.",
-            code(other.address)
-        ));
-        other.cite_in(&mut finding);
-        finding.put_fix_first("forget");
-    } else if let Some(patch) = moves::patch_of(context, object) {
+    if let Some(patch) = moves::patch_of(context, object) {
         finding.detail(format!(
             "{} cannot take its place. It only changes an object that exists, and this one is deleted.",
             code(patch.address())

@@ -7,6 +7,7 @@ use crate::object::{Loss, forcing};
 use crate::provider::{kubectl, manifest};
 use crate::rules::prelude::*;
 use crate::rules::shifts::{self, Shift};
+use crate::schema::catalogue;
 use crate::value::pattern;
 
 pub(crate) const RULE: Rule = Rule { on_replacement: Some(check), ..rule!("identity-change", Scope::Kubernetes) };
@@ -28,6 +29,7 @@ fn check(context: &Context, object: &Object) -> Option<Finding> {
     finding.cite_differences(differences.iter().copied(), "names the object");
     if names == [Path::parse("apiVersion")] && stays_in_group(first) {
         finding.detail("Two versions of one API group serve the same object.");
+        finding.details.extend(doubt_of_version(object));
         if object.family == Family::Kubectl && context.versions().owner(kubectl::PROVIDER) != Some("gavinbunney") {
             offer_upgrade_in_place(context, object, &mut finding);
         }
@@ -77,6 +79,19 @@ fn check(context: &Context, object: &Object) -> Option<Finding> {
         _ => {}
     }
     Some(finding)
+}
+
+fn doubt_of_version(object: &Object) -> Option<String> {
+    let (kind, written) = object.identity.kind.as_ref().zip(object.identity.api_version.as_ref())?;
+    let known = catalogue::api_versions_of(kind);
+    let knows_old = object.stored_identity.api_version.as_deref().is_some_and(|old| known.contains(&old));
+    // `kubernetes_manifest` has asked the cluster while planning.
+    (object.family == Family::Kubectl && knows_old && !known.contains(&&**written)).then(|| {
+        format!(
+            "The bundled CRDs lack {}. Check that the cluster serves it, or the create fails after the destroy.",
+            code(written)
+        )
+    })
 }
 
 /// Another resource of its type that is moved too, and is stored under the name that this one is to get.

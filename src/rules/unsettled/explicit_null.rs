@@ -50,9 +50,12 @@ fn schemaless_null(object: &Object) -> Option<Finding> {
         return None;
     }
     // On an update, an unset field that has a schema is a null in `object` too.
+    let may_be_unset_field = |path: &Path| {
+        object.is_update() && !(object.live.at(&path.parent()).is_map() && object.live.at(path).is_absent())
+    };
     let is_schemaless = |path: &Path| match object.schema() {
         Some(root) => root.is_dynamic_along(&path.parent()),
-        None => !object.is_update() && object.builtin.is_empty() && path.first_key() != Some("metadata"),
+        None => !may_be_unset_field(path) && object.builtin.is_empty() && path.first_key() != Some("metadata"),
     };
     let is_new = |path: &Path| !object.is_update() || !object.stored.at(path).is_null();
     let mut found = None;

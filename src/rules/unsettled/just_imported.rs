@@ -5,7 +5,7 @@
 
 use crate::provider::{helm, typed};
 use crate::rules::prelude::*;
-use crate::rules::{moves, suspects};
+use crate::rules::{shared, suspects};
 
 pub(crate) const RULE: Rule =
     Rule { on_change: Some(check), causes: &Cause::list([APPLY_NEEDED]), ..rule!("just-imported", Scope::Any) };
@@ -41,7 +41,7 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         finding.outcome = Outcome::NeedsAttention;
     }
     warn_of_overwriting(object, &mut finding);
-    if let Some(old) = moves::twin(object, context.with_action(Action::Delete).filter(|it| it.is_destroyed())) {
+    if let Some(old) = shared::twin(object, context.with_action(Action::Delete).filter(|it| it.is_destroyed())) {
         finding.outcome = Outcome::NeedsAttention;
         finding
             .detail(format!("The plan also destroys {}, which likely deletes this same object.", code(old.address())));

@@ -46,17 +46,21 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         finding.fix("one-place", "List all taints of the node in one resource", []);
     } else if is_patch {
         finding.fix("own-manager", "Give each of them a `field_manager` of its own", []);
+    } else if object.change.action == Action::Create || object.change.importing {
+        finding.fix("rename", "Give this one another name, or join the two", []);
     } else {
-        finding.fix("rename", "Give one of them another name, or join the two", []);
+        let title = "Take one of them out of the state, and only then rename it or remove its block. In the state, either \
+                     edit deletes the object of both";
+        finding.fix("rename", title, []);
     }
     vec![finding]
 }
 
 /// It is told once, of the newer of the two. One of the same module is the surer one.
 fn older_holder<'c, 'a>(context: &'c Context<'a>, object: &Object) -> Option<Holder<'c, 'a>> {
-    let address =
-        object.change.address.as_ref().filter(|_| matches!(object.change.action, Action::Create | Action::Update))?;
-    let newness = |it: &Object| (it.change.action == Action::Create, it.index);
+    let is_arriving = object.change.action == Action::Create || object.change.importing;
+    let address = object.change.address.as_ref().filter(|_| is_arriving || object.is_update())?;
+    let newness = |it: &Object| (it.change.action == Action::Create, it.change.importing, it.index);
     let is_elsewhere = |it: &Holder| it.is_in_other_module_than(address);
     let is_older = |it: &Holder| match it.planned {
         Some(other) => newness(other) < newness(object),
@@ -66,7 +70,7 @@ fn older_holder<'c, 'a>(context: &'c Context<'a>, object: &Object) -> Option<Hol
     // With two clusters, namesakes that both exist already are in every plan.
     let is_telling = |it: &Holder| {
         let is_planned_beside = it.planned.is_some() && !is_elsewhere(it);
-        is_planned_beside || !object.is_update() && !context.are_mirrored(address, it.address)
+        is_planned_beside || is_arriving && !context.are_mirrored(address, it.address)
     };
     let others = context.holders_beside(object).into_iter().filter(is_older).filter(is_telling);
     others.filter(|it| shared::is_same_cluster(context, address, it.address) != Some(false)).min_by_key(is_elsewhere)

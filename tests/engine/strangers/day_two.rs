@@ -80,7 +80,6 @@ fn two_creates_of_one_object_are_found() {
     let silent = [
         beside("kubernetes_config_map.b", "other"),
         beside("kubernetes_secret.b", "app"),
-        beside("module.m.kubernetes_config_map.a[0]", "app"),
         beside("kubernetes_config_map_v1_data.b", "app"),
     ];
     let report = check("shared-object", beside("kubernetes_config_map_v1.b", "app"), &[], silent);

@@ -233,3 +233,34 @@ fn a_subject_that_gets_the_providers_default_namespace_is_told_to_have_none() {
     assert!(fixes("default").contains("namespace = \"\""));
     assert!(!fixes("shop").contains("namespace = \"\""));
 }
+
+#[test]
+fn a_null_that_an_update_adds_to_the_object_has_no_schema() {
+    let half = |name: &str, line: &str| {
+        format!("\n      ~ {name} = {{\n          ~ spec = {{\n              {line}\n            }}\n        }}")
+    };
+    let with = |line| {
+        paste(text_plan("~", "kubernetes_manifest.a", &(half("manifest", "+ a = null") + &half("object", line))))
+    };
+    check("explicit-null", with("+ a = null"), &["spec.a"], [with("  a = null")]);
+}
+
+#[test]
+fn a_field_that_the_bundled_schema_lacks_is_named_as_not_checked() {
+    let not_checked = |field: &str| {
+        let spec = serde_json::json!({ "scaleTargetRef": { "name": "a" }, "triggers": [], field: 2 });
+        let object = serde_json::json!({ "apiVersion": "keda.sh/v1alpha1", "kind": "ScaledObject", "metadata": { "name": "a" }, "spec": spec });
+        plan([kubectl("create", serde_json::Value::Null, object)]).report().not_checked()
+    };
+    assert!(not_checked("minReplicas").contains("`spec.minReplicas`"));
+    assert!(!not_checked("minReplicaCount").contains("minReplica"));
+}
+
+#[test]
+fn a_generated_timestamp_is_only_to_be_removed() {
+    let fixes = |key: &str| {
+        let detail = format!("Unable to find schema type for attribute: object.spec.template.metadata.{key}");
+        error("kubernetes_manifest.a", "Attribute not found in schema", &detail).report().fixes("unknown-field")
+    };
+    assert!(!fixes("creationTimestamp").contains("upgrade the CRD") && fixes("owner").contains("upgrade the CRD"));
+}

@@ -104,3 +104,31 @@ fn an_object_of_a_retired_type_is_imported_unless_its_api_is_still_served() {
     let beside_update = paste(cron_job.split("Plan:").next().unwrap().to_owned() + &update);
     check("already-exists", paste(cron_job), &[], [beside_update]);
 }
+
+const WIDGET_ID: &str = "/apis/example.com/v1/namespaces/shop/widgets/a";
+
+#[test]
+fn a_custom_resource_is_known_by_the_plural_in_its_id() {
+    let beside = |id: &str| {
+        let body = "\n      + api_version = \"example.com/v1\"\n      + kind = \"Widget\"\n      + name = \"a\"\n      + namespace = \"shop\"";
+        let refresh = format!("module.m.kubectl_manifest.a: Refreshing state... [id={id}]\n\n");
+        paste(refresh + &text_plan("+", "kubectl_manifest.a", body))
+    };
+    let others = [WIDGET_ID.replace("widgets", "gadgets"), WIDGET_ID.replace("example.com", "example.org")];
+    check("shared-object", beside(WIDGET_ID), &[], others.map(|id| beside(&id)));
+    assert_link_agrees(beside(WIDGET_ID));
+}
+
+#[test]
+fn a_rename_deletes_the_object_of_another_holder_too() {
+    let beside = |id: &str| {
+        let body = "\n      ~ id = \"shop/a\" -> (known after apply)\n      ~ metadata {\n          \
+                    ~ name = \"a\" -> \"b\" # forces replacement\n            namespace = \"shop\"\n        }";
+        let refresh = format!("kubernetes_secret.first: Refreshing state... [id={id}]\n\n");
+        paste(refresh + &text_plan("-/+", "kubernetes_secret.copy", body))
+    };
+    let first_fix = |id| beside(id).report().finding("identity-change")["fixes"][0]["id"].clone();
+    assert_eq!(first_fix("shop/a"), "forget");
+    assert_eq!(first_fix("shop/c"), "revert");
+    assert_link_agrees(beside("shop/a"));
+}

@@ -153,3 +153,56 @@ fn the_size_of_a_component_that_is_off_does_not_matter() {
     let sized = |size: &str| format!("db:\n  enabled: false\n  persistence:\n    size: {size}\n");
     assert_silent("immutable-field", &values(&sized("1Gi"), &sized("2Gi")));
 }
+
+#[test]
+fn a_typed_resource_must_write_the_annotation_that_keeps_it_from_helm() {
+    let claim =
+        |annotations: Value| json!({ "metadata": [{ "name": "data", "namespace": "b", "annotations": annotations }] });
+    let (owner, kept) = ("meta.helm.sh/release-name", "helm.sh/resource-policy");
+    let update =
+        |before, after| plan([change("kubernetes_persistent_volume_claim.a", "update", claim(before), claim(after))]);
+    let silent = [
+        update(json!({ owner: "a", kept: "keep" }), json!({ kept: "keep" })),
+        update(json!({ kept: "keep" }), json!({})),
+    ];
+    let report = check("harmful-update", update(json!({ owner: "a", kept: "keep" }), json!({})), &[], silent);
+    assert!(report.fixes("harmful-update").contains("in its `annotations`"));
+}
+
+#[test]
+fn flux_cannot_rename_a_release() {
+    let renamed = |kind: &str, old: Value| {
+        let object = |spec| json!({ "apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": kind, "metadata": { "name": "a" }, "spec": spec });
+        plan([kubectl("update", object(old), object(json!({ "releaseName": "new" })))])
+    };
+    let silent = [renamed("Widget", json!({ "releaseName": "old" })), renamed("HelmRelease", json!({}))];
+    check("harmful-update", renamed("HelmRelease", json!({ "releaseName": "old" })), &["spec.releaseName"], silent);
+}
+
+#[test]
+fn two_schemas_differ_where_the_stored_type_has_a_list() {
+    let rule = |stored: &str| {
+        let detail = format!(
+            r#"AttributeName("a"): can't use tftypes.Tuple[{stored}] as tftypes.List[tftypes.Object["b":tftypes.String]]"#
+        );
+        error("kubernetes_manifest.a", "Failed to update proposed state from prior state", &detail)
+            .report()
+            .rules()
+            .join(" ")
+    };
+    assert_eq!(rule(r#"tftypes.Object["b":tftypes.String, "c":tftypes.List[tftypes.String]]"#), "stale-state-field");
+    assert_eq!(rule(r#"tftypes.Object["b":tftypes.String, "c":tftypes.String]"#), "shape-mismatch");
+}
+
+#[test]
+fn a_version_that_no_bundled_crd_has_may_fail_after_the_destroy() {
+    let said = |version: &str| {
+        let route = |version: &str| json!({ "apiVersion": format!("gateway.networking.k8s.io/{version}"), "kind": "HTTPRoute", "metadata": { "name": "a" } });
+        let mut replacement =
+            forcing(kubectl("delete create", route("v1beta1"), route(version)), json!([["api_version"]]));
+        replacement["change"]["before"]["api_version"] = route("v1beta1")["apiVersion"].clone();
+        replacement["change"]["after"]["api_version"] = route(version)["apiVersion"].clone();
+        details(plan([replacement]), "identity-change")
+    };
+    assert!(said("v9").contains("bundled CRDs lack") && !said("v1").contains("bundled CRDs lack"));
+}

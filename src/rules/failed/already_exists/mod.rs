@@ -8,9 +8,8 @@ mod worded;
 
 use crate::object::Sameness;
 use crate::provider::OnExisting;
-use crate::rules::moves;
 use crate::rules::prelude::*;
-use crate::rules::shared::Holder;
+use crate::rules::shared::{self, Holder};
 
 pub(crate) const RULE: Rule = Rule {
     on_change: Some(predict),
@@ -63,7 +62,7 @@ fn predict(context: &Context, object: &Object) -> Vec<Finding> {
 
 /// A `removed` block keeps the object, so its successor needs an `import` block too.
 fn only_forgotten(context: &Context, object: &Object) -> Option<Finding> {
-    let old = moves::twin(object, context.with_action(Action::Forget))
+    let old = shared::twin(object, context.with_action(Action::Forget))
         .filter(|_| object.on_existing() == OnExisting::Fails)?;
     let summary = format!(
         "Creating {RESOURCE} will fail, because {} leaves that same object in the cluster.",

@@ -4,6 +4,7 @@
 
 mod chart;
 mod crossed;
+mod leaves_chart;
 mod not_taken;
 mod release;
 mod services;
@@ -15,7 +16,7 @@ pub(crate) const RULE: Rule = Rule { on_change: Some(check), ..rule!("harmful-up
 
 fn check(context: &Context, object: &Object) -> Vec<Finding> {
     if !object.is_update() {
-        return Vec::from_iter(taints::check(object));
+        return taints::check(object).into_iter().chain(leaves_chart::check(context, object)).collect();
     }
     let checks = [
         services::lost_address,
@@ -31,11 +32,15 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         not_taken::headless,
         dropped_replicas,
         renamed_in_place,
+        moved_flux_release,
         taints::check,
     ];
     let found = checks.into_iter().filter_map(|find| find(object));
-    let in_context =
-        [crossed::containers(object, context.recurs(object)), services::selector_follows_labels(context, object)];
+    let in_context = [
+        crossed::containers(object, context.recurs(object)),
+        services::selector_follows_labels(context, object),
+        leaves_chart::check(context, object),
+    ];
     let of_release = release::check(object).into_iter().map(|mut finding| {
         finding.risks_data = true;
         finding
@@ -124,4 +129,26 @@ fn renamed_in_place(object: &Object) -> Option<Finding> {
     finding.unproven("That is reported for alekc/kubectl 3.0.0-beta3.");
     finding.fix("revert", "Put the old name back, or apply with `-replace`, which destroys the old object", []);
     Some(finding)
+}
+
+/// Flux cannot rename or move a release. Source: its documentation of `HelmRelease`.
+fn moved_flux_release(object: &Object) -> Option<Finding> {
+    let names_release = |it: &&Difference| {
+        // The others may only spell out their defaults. The default name of the release holds this one.
+        let is_changed =
+            it.kind == DeltaKind::Changed && (it.path.is("spec.releaseName") || it.path.is("spec.storageNamespace"));
+        is_changed || it.path.is("spec.targetNamespace")
+    };
+    let change = object.differences.intended().find(names_release)?;
+    let is_release =
+        object.identity.kind.as_ref().map_or(change.path.is("spec.releaseName"), |kind| *kind == *"HelmRelease");
+    let summary = format!(
+        "With another {}, Flux uninstalls the release of {RESOURCE} and installs a new one.",
+        code(&change.path)
+    );
+    let mut finding = warning(object, change, summary);
+    finding.unproven("That is how Flux treats a `HelmRelease`. What its chart has made goes with the old release.");
+    finding.risks_data = true;
+    finding.fix("revert", "Keep the release: put the old value back", []);
+    is_release.then_some(finding)
 }

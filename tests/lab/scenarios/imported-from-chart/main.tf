@@ -1,0 +1,6 @@
+resource "helm_release" "app" {
+  name   = "app"
+  chart  = "./chart"
+  wait   = false
+  values = [yamlencode({ mode = "a" })]
+}
