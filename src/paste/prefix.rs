@@ -62,7 +62,8 @@ fn strip_one(line: &mut Line, continues: &mut bool) -> bool {
         let stream = pattern!(r"^[0-9a-f]{2}[OE](?:[ +]|$)").find(head(&text[length..], 4));
         *continues |= stream.is_some_and(|found| found.as_str().ends_with('+'));
         length + stream.map_or(0, |found| found.end())
-    } else if let Some(message) = quoted_by_logrus(text) {
+    } else if let Some((message, unit)) = quoted_by_logrus(text) {
+        line.unit = unit.map(Into::into).or(line.unit.take());
         line.text = message.into();
         return true;
     } else if let Some(found) = labelled(text) {
@@ -108,15 +109,19 @@ fn timestamp(text: &str) -> Option<usize> {
     Some(text.len() - rest.len() + usize::from(is_jenkins_page))
 }
 
-/// The one line in a record such as `time="…" level=error msg="…"`. A record with several lines is for `unfold`, and one
-/// with further fields may have the error or the unit in those.
-fn quoted_by_logrus(text: &str) -> Option<String> {
+/// The one line in a record such as `time="…" level=error msg="…"`, and the unit in its `prefix`. A record with several
+/// lines is for `unfold`, and one with other fields may have the error in those.
+fn quoted_by_logrus(text: &str) -> Option<(String, Option<&str>)> {
     let record = text.strip_prefix("time=\"").filter(|_| !text.contains("\\n"))?;
     let (_time, record) = record.split_once("\" level=")?;
-    let Some((_level, fields)) = record.split_once(' ') else { return Some(String::new()) };
+    let (record, unit) = match pattern!(r#" prefix="?\[([^\]"]+)\] ?"? *$"#).captures(record) {
+        Some(found) => (&record[..found.get(0)?.start()], Some(found.get(1)?.as_str())),
+        None => (record, None),
+    };
+    let Some((_level, fields)) = record.split_once(' ') else { return Some((String::new(), unit)) };
     // Go's quoting is JSON's, but for the byte that starts a colour code.
     let message: String = serde_json::from_str(&fields.strip_prefix("msg=")?.replace("\\x1b", "\\u001b")).ok()?;
-    Some(characters::repair(&message).into_owned())
+    Some((characters::repair(&message).into_owned(), unit))
 }
 
 /// Prefixes that can name a unit, which is then the only group that matched.

@@ -1,7 +1,7 @@
 //! Adds to the finding of a destroy, or of a rename, that another resource has the very object which goes.
 
 use super::prelude::*;
-use super::shared::Holder;
+use super::shared::{self, Holder};
 use crate::object::Sameness;
 
 pub(super) fn warn(context: &Context, object: &Object, finding: &mut Finding) {
@@ -11,22 +11,24 @@ pub(super) fn warn(context: &Context, object: &Object, finding: &mut Finding) {
     if !is_lost || !is_renamed && !is_deleted {
         return;
     }
-    // An import has a finding of its own, and a create beside a rename is an item of a list that shifted.
-    let is_told_elsewhere = |it: &Object| it.change.importing || is_renamed && it.change.action == Action::Create;
-    let has_it = |it: &Holder| !it.may_be_dropped && !it.planned.is_some_and(is_told_elsewhere);
+    // An import beside a destroy has a finding of its own, and a create beside a rename is a list that shifted.
+    let is_told_elsewhere =
+        |it: &Object| if is_renamed { it.change.action == Action::Create } else { it.change.importing };
+    let address = object.address();
+    let has_it = |it: &Holder| {
+        let is_elsewhere = shared::is_same_cluster(context, &address, it.address) == Some(false);
+        !it.may_be_dropped && !is_elsewhere && !it.planned.is_some_and(is_told_elsewhere)
+    };
     let Some(other) = context.holders_beside(object).into_iter().find(has_it) else { return };
     finding.detail(format!(
         "{} has the same kind, namespace and name. Unless it is in another cluster, this deletes its object too.",
         code(other.address)
     ));
     other.cite_in(finding);
-    let address = object.address();
     if is_renamed {
         let title = "If both are one object, take this one out of the state first. The apply then only creates";
-        finding.fix("forget", title, [context.terraform(&["state", "rm", &address.text])]);
+        let stored = object.change.moved_from.as_ref().unwrap_or(&address.text);
+        finding.fix("forget", title, [context.terraform(&["state", "rm", stored])]);
     }
-    // The same block in another call of a module most often serves another cluster.
-    if !other.is_in_other_module_than(&address) || other.address.local_block() != address.local_block() {
-        finding.put_fix_first("forget");
-    }
+    finding.put_fix_first("forget");
 }

@@ -46,7 +46,11 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         finding.fix("one-place", "List all taints of the node in one resource", []);
     } else if is_patch {
         finding.fix("own-manager", "Give each of them a `field_manager` of its own", []);
-    } else if object.change.action == Action::Create || object.change.importing {
+    } else if object.change.importing {
+        let title = "Take out the `import` block together with this resource, or have the state forget the other one. \
+                     With the import in place, another name would replace the object of both";
+        finding.fix("no-import", title, []);
+    } else if object.change.action == Action::Create {
         finding.fix("rename", "Give this one another name, or join the two", []);
     } else {
         let title = "Take one of them out of the state, and only then rename it or remove its block. In the state, either \

@@ -132,3 +132,12 @@ fn a_rename_deletes_the_object_of_another_holder_too() {
     assert_eq!(first_fix("shop/c"), "revert");
     assert_link_agrees(beside("shop/a"));
 }
+
+#[test]
+fn a_second_import_of_an_object_is_not_renamed() {
+    let import = namespace("~", "shop").replace("in-place\n", "in-place\n  # (imported from \"shop\")\n");
+    let import = import.replace("~ name", "  name").replace("Plan: ", "Plan: 1 to import, ");
+    assert!(
+        paste(REFRESH.to_owned() + &import).report().fixes("shared-object").contains("Take out the `import` block")
+    );
+}

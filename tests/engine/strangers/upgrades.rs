@@ -170,13 +170,37 @@ fn a_typed_resource_must_write_the_annotation_that_keeps_it_from_helm() {
 }
 
 #[test]
-fn flux_cannot_rename_a_release() {
-    let renamed = |kind: &str, old: Value| {
-        let object = |spec| json!({ "apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": kind, "metadata": { "name": "a" }, "spec": spec });
-        plan([kubectl("update", object(old), object(json!({ "releaseName": "new" })))])
+fn flux_cannot_rename_or_move_a_release() {
+    let edit = |group: &str, old: Value, new: Value| {
+        let metadata = json!({ "name": "w", "namespace": "b" });
+        let object = |spec| json!({ "apiVersion": format!("{group}/v2"), "kind": "HelmRelease", "metadata": metadata, "spec": spec });
+        plan([kubectl("update", object(old), object(new))])
     };
-    let silent = [renamed("Widget", json!({ "releaseName": "old" })), renamed("HelmRelease", json!({}))];
-    check("harmful-update", renamed("HelmRelease", json!({ "releaseName": "old" })), &["spec.releaseName"], silent);
+    let of_flux = |old, new| edit("helm.toolkit.fluxcd.io", old, new);
+    let named = |name: &str| json!({ "releaseName": name });
+    let silent = [
+        edit("example.com", named("old"), named("new")),
+        of_flux(json!({}), named("w")),
+        of_flux(named("c"), json!({ "releaseName": "c", "targetNamespace": "b" })),
+    ];
+    check("harmful-update", of_flux(json!({}), named("new")), &["spec.releaseName"], silent);
+    check("harmful-update", of_flux(json!({}), json!({ "targetNamespace": "b" })), &["spec.targetNamespace"], []);
+}
+
+#[test]
+fn an_import_does_not_keep_an_object_from_its_release() {
+    let beside = |action: &str, namespace: &str| {
+        let annotations = json!({ "meta.helm.sh/release-name": "a", "meta.helm.sh/release-namespace": "b" });
+        let claim = json!({ "metadata": [{ "name": "data", "namespace": "b", "annotations": annotations }] });
+        let mut import = change("kubernetes_persistent_volume_claim.a", "update", claim.clone(), claim);
+        import["change"]["importing"] = json!({ "id": "b/data" });
+        let release = |version| json!({ "name": "a", "namespace": namespace, "version": version });
+        let after = if action == "delete" { Value::Null } else { release("1.1.0") };
+        plan([import, change("helm_release.a", action, release("1.0.0"), after)])
+    };
+    let upgraded = check("harmful-update", beside("update", "b"), &[], [beside("update", "other")]);
+    assert!(upgraded.fixes("harmful-update").contains("kubectl annotate"));
+    assert!(!beside("delete", "b").report().fixes("harmful-update").contains("kubectl annotate"));
 }
 
 #[test]

@@ -363,3 +363,11 @@ fn a_record_with_a_whole_error_is_not_taken_for_one_line() {
         assert_eq!(report.rules(), ["missing-object"], "{fields}");
     }
 }
+
+#[test]
+fn the_prefix_of_a_record_is_its_unit() {
+    let plan = text_plan("-", "kubernetes_secret.a", "\n      - type = \"a\" -> null");
+    let record = |unit: &str, line: &str| format!("time=\"1\" level=info msg={} prefix=\"[{unit}] \"", json!(line));
+    let report = paste(each_line(&plan, |_, line| record("east", line) + "\n" + &record("west", line))).report();
+    assert_eq!(Vec::from_iter(items(&report.0["runs"]).map(|run| &run["unit"])), ["east", "west"]);
+}

@@ -4,6 +4,8 @@
 
 mod chart;
 mod crossed;
+mod flux;
+mod layout;
 mod leaves_chart;
 mod not_taken;
 mod release;
@@ -32,7 +34,7 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         not_taken::headless,
         dropped_replicas,
         renamed_in_place,
-        moved_flux_release,
+        flux::other_release,
         taints::check,
     ];
     let found = checks.into_iter().filter_map(|find| find(object));
@@ -129,26 +131,4 @@ fn renamed_in_place(object: &Object) -> Option<Finding> {
     finding.unproven("That is reported for alekc/kubectl 3.0.0-beta3.");
     finding.fix("revert", "Put the old name back, or apply with `-replace`, which destroys the old object", []);
     Some(finding)
-}
-
-/// Flux cannot rename or move a release. Source: its documentation of `HelmRelease`.
-fn moved_flux_release(object: &Object) -> Option<Finding> {
-    let names_release = |it: &&Difference| {
-        // The others may only spell out their defaults. The default name of the release holds this one.
-        let is_changed =
-            it.kind == DeltaKind::Changed && (it.path.is("spec.releaseName") || it.path.is("spec.storageNamespace"));
-        is_changed || it.path.is("spec.targetNamespace")
-    };
-    let change = object.differences.intended().find(names_release)?;
-    let is_release =
-        object.identity.kind.as_ref().map_or(change.path.is("spec.releaseName"), |kind| *kind == *"HelmRelease");
-    let summary = format!(
-        "With another {}, Flux uninstalls the release of {RESOURCE} and installs a new one.",
-        code(&change.path)
-    );
-    let mut finding = warning(object, change, summary);
-    finding.unproven("That is how Flux treats a `HelmRelease`. What its chart has made goes with the old release.");
-    finding.risks_data = true;
-    finding.fix("revert", "Keep the release: put the old value back", []);
-    is_release.then_some(finding)
 }

@@ -2,17 +2,12 @@
 //!
 //! Source: `Update` in `pkg/kube/client.go` of helm/helm.
 
-use super::{chart, warning};
+use super::{chart, layout, warning};
 use crate::rules::prelude::*;
 use crate::rules::release_values::{
-    CLAIM_SWITCHES, CRD_SWITCHES, GIVEN_CLAIMS, Inputs, LAYOUT_SWITCHES, NAME_OVERRIDES, edit_of, old_value,
-    switches_above, was_in_use,
+    CLAIM_SWITCHES, CRD_SWITCHES, GIVEN_CLAIMS, Inputs, NAME_OVERRIDES, edit_of, old_value, switches_above, was_in_use,
 };
 use crate::rules::rendered;
-
-const ARCHITECTURES: [&str; 3] = ["standalone", "replication", "replicaset"];
-/// These charts name their first server alike in each architecture.
-const KEEPING_PRIMARY: [&str; 2] = ["redis", "valkey"];
 
 pub(super) fn check(object: &Object) -> Vec<Finding> {
     if object.family != Family::Helm {
@@ -31,7 +26,7 @@ pub(super) fn check(object: &Object) -> Vec<Finding> {
                 claim_given_instead,
                 claim_no_longer_given,
                 other_kind_of_storage,
-                other_layout,
+                layout::check,
             ];
             findings.extend(guesses.into_iter().filter_map(|find| find(object, &old, &new)));
         }
@@ -42,18 +37,18 @@ pub(super) fn check(object: &Object) -> Vec<Finding> {
 }
 
 /// Whether a value that the old inputs lack was really not set.
-fn shows_old_inputs(object: &Object) -> bool {
+pub(super) fn shows_old_inputs(object: &Object) -> bool {
     Inputs::shown(object.stored).is_some() || object.stored.dig("metadata.values").content().is_map()
 }
 
 /// Whether this edit sets `enabled` for a component that holds the value.
-fn is_newly_enabled(object: &Object, old: &Inputs, new: &Inputs, name: &str) -> bool {
+pub(super) fn is_newly_enabled(object: &Object, old: &Inputs, new: &Inputs, name: &str) -> bool {
     let is_on_now = |switch: &str| new.value_of(switch).is_some_and(|value| value.is("true"));
     switches_above(name).any(|switch| is_on_now(&switch) && !old_value(object, old, &switch).is("true"))
 }
 
 /// Whether a value that the new inputs lack is really taken away from the release.
-fn drops_omissions(object: &Object) -> bool {
+pub(super) fn drops_omissions(object: &Object) -> bool {
     let has_inputs = Inputs::shown(object.desired).is_some_and(|it| !it.is_empty());
     let starts_afresh =
         has_inputs && object.is_on("reuse_values") != Some(true) || object.is_on("reset_values") == Some(true);
@@ -137,7 +132,7 @@ fn dropped_claim(object: &Object, old: &Inputs, new: &Inputs) -> Option<Finding>
     Some(finding)
 }
 
-fn offer_to_keep_claim(object: &Object, finding: &mut Finding) {
+pub(super) fn offer_to_keep_claim(object: &Object, finding: &mut Finding) {
     let title = "Before you apply, annotate the claim in the cluster. To add that through the values comes too late";
     let annotate = chart::annotate_to_keep("PersistentVolumeClaim", "CLAIM", object.identity.namespace.to_write());
     finding.fix("keep-claim", title, [annotate]);
@@ -202,42 +197,6 @@ fn claim_no_longer_given(object: &Object, old: &Inputs, new: &Inputs) -> Option<
     let mut finding = warning(object, edit_of(object, &name)?, summary);
     finding.undecided("That is how charts use this value. It does no harm if the value only has another name now.");
     chart::offer_to_compare(&mut finding);
-    Some(finding)
-}
-
-/// Whether the value `name` of `LAYOUT_SWITCHES` gets another setting. Those that are switches are off by default.
-fn switches_layout(object: &Object, old: &Inputs, new: &Inputs, name: &str) -> bool {
-    let is_choice = |text: &Guarded| *text == *"true" || ARCHITECTURES.contains(&&**text);
-    match (old_value(object, old, name).text(), new.value_of(name).map(Value::text)) {
-        (Some(was), Some(Some(now))) => was != now && (is_choice(&was) || is_choice(&now)),
-        (None, Some(Some(now))) => is_choice(&now) && shows_old_inputs(object),
-        (Some(was), None) => is_choice(&was) && drops_omissions(object),
-        _ => false,
-    }
-}
-
-fn other_layout(object: &Object, old: &Inputs, new: &Inputs) -> Option<Finding> {
-    let keeps_primary = |name: &str| {
-        let chart = name.strip_suffix(".architecture").or(object.stored.dig("metadata.chart").as_str());
-        name.ends_with("architecture") && chart.is_some_and(|chart| KEEPING_PRIMARY.contains(&chart))
-    };
-    let is_switched = |name: &String| {
-        let switch = name.trim_end_matches(".enabled");
-        let has_run_before = was_in_use(object, old, switch) && !is_newly_enabled(object, old, new, switch);
-        has_run_before && switches_layout(object, old, new, name) && !keeps_primary(name)
-    };
-    let name = [new, old].into_iter().flat_map(|inputs| inputs.names_ending_in(&LAYOUT_SWITCHES)).find(is_switched)?;
-    let summary = format!(
-        "With another {}, the chart of {RESOURCE} makes other workloads. Helm deletes the old ones and any claim that \
-         it made, and the new ones start with empty volumes.",
-        code(&name)
-    );
-    let mut finding = warning(object, edit_of(object, &name)?, summary);
-    finding.undecided(
-        "That is how common charts use this value. It does no harm if the old and the new setting come to the same.",
-    );
-    chart::offer_to_compare(&mut finding);
-    offer_to_keep_claim(object, &mut finding);
     Some(finding)
 }
 

@@ -5,9 +5,10 @@
 //! Source: `manifest/provider/resource.go` and `upgrade_state.go` in hashicorp/terraform-provider-kubernetes, and
 //! the Kubernetes guide to deprecated APIs.
 
+mod retired_type;
+
 use crate::failure::{AskedBy, MissingKind};
 use crate::plan::Activity;
-use crate::provider::typed::{self, AUTOSCALER};
 use crate::rules::prelude::*;
 use crate::rules::served::{self, Lack};
 use crate::schema::Crd;
@@ -16,22 +17,8 @@ use crate::schema::builtin::{self, Retired};
 pub(crate) const RULE: Rule = Rule {
     on_change: Some(predict),
     on_error: Some(error),
-    causes: &Cause::list([BETA_AUTOSCALER, STORED_IN_DROPPED_VERSION]),
+    causes: &Cause::list([retired_type::BETA_AUTOSCALER, STORED_IN_DROPPED_VERSION]),
     ..rule!("version-not-served", Scope::Kubernetes)
-};
-
-/// Unlike the types of `typed::retirement`, this one uses its beta API only with some arguments.
-const BETA_AUTOSCALER: Cause = Cause {
-    says: &[&["the server could not find the requested resource"]],
-    when: Some(|incident| incident.resource_type() == AUTOSCALER),
-    summary: "With a `metric` or a `behavior` block, {resource} uses `autoscaling/v2beta2`, which Kubernetes 1.26 \
-              removed.",
-    check: Some(("kubectl api-versions", "to see the versions that the cluster serves")),
-    refine: Some(|_, _, finding| offer_successor(Some(AUTOSCALER_V2), finding)),
-    source: "hashicorp/terraform-provider-kubernetes, kubernetes/resource_kubernetes_horizontal_pod_autoscaler.go",
-    examples: &[("kubernetes_horizontal_pod_autoscaler", "the server could not find the requested resource")],
-    near_misses: &[("kubernetes_horizontal_pod_autoscaler_v2", "the server could not find the requested resource")],
-    ..Cause::NEW
 };
 
 const STORED_IN_DROPPED_VERSION: Cause = Cause {
@@ -61,14 +48,12 @@ const STORED_IN_DROPPED_VERSION: Cause = Cause {
     ..Cause::NEW
 };
 
-const AUTOSCALER_V2: &str = "kubernetes_horizontal_pod_autoscaler_v2";
-const IMPORT_IT: &str = "An object from before the cluster's upgrade is still there, and has to be imported";
 const KIND_IS_GONE: &str = "The kind itself is gone, so delete this resource";
 const API_RESOURCES: [&str; 2] = ["kubectl", "api-resources"];
 
 fn predict(context: &Context, object: &Object) -> Vec<Finding> {
     if object.family == Family::Typed {
-        return Vec::from_iter(retired_type(context, object));
+        return Vec::from_iter(retired_type::predict(context, object));
     }
     // `kubernetes_manifest` has already asked the cluster by the time that it prints a plan.
     let is_unasked = object.family == Family::Kubectl && object.change.writes();
@@ -88,42 +73,6 @@ fn predict(context: &Context, object: &Object) -> Vec<Finding> {
     finding.blame([path]);
     offer_served_version(object.address(), Some(crd), &mut finding);
     vec![finding]
-}
-
-/// A typed resource asks the cluster nothing while it plans a create.
-fn retired_type(context: &Context, object: &Object) -> Option<Finding> {
-    let resource_type = &object.change.resource_type;
-    let uses_beta = resource_type == AUTOSCALER && !object.desired.dig("spec.metric").items().is_empty();
-    let (release, successor) =
-        if uses_beta { ("1.26", Some(AUTOSCALER_V2)) } else { typed::retirement(resource_type)? };
-    if object.change.action != Action::Create || served::is_shown_served(context, resource_type) {
-        return None;
-    }
-    let summary =
-        format!("Creating {RESOURCE} will fail, because its type uses an API that Kubernetes {release} removed.");
-    let mut finding = Finding::about(object, Outcome::WillFail, summary);
-    finding.unproven("The plan does not show the cluster's release. An older one still serves it.");
-    finding.check = Some(Check::run(["kubectl", "version"], "to see the cluster's release"));
-    finding.cite_action(object, "the create");
-    finding.blame([Path::parse("apiVersion")]);
-    offer_successor(successor, &mut finding);
-    if let Some(successor) = successor.filter(|_| context.disappearance_of(object).is_some()) {
-        let address = object.address();
-        let moved = address.text.replacen(&address.local_block(), &format!("{successor}.{}", address.name), 1);
-        let import = context.import(Address::parse(&moved)?, object.family.adapter().import_id(&object.identity));
-        finding.detail("The state had this object. It is likely still there, and only its old API is gone.");
-        finding.fix("import", "Then import the object at its new address", [import]);
-    }
-    Some(finding)
-}
-
-fn offer_successor(successor: Option<&str>, finding: &mut Finding) {
-    match successor {
-        Some(current) => {
-            finding.fix("served-version", format!("Use `{current}`, whose arguments can differ. {IMPORT_IT}"), [])
-        }
-        None => finding.fix("remove", KIND_IS_GONE, []),
-    }
 }
 
 /// An object that is updated in the same version was just read in it, so its cluster is old enough.
@@ -160,7 +109,7 @@ fn error(context: &Context, incident: &Incident) -> Vec<Finding> {
         (Statement::NoSuchKind(missing), Some(lack @ (Lack::Version(_) | Lack::BuiltinVersion))) => {
             unserved(context, incident, missing, lack)
         }
-        (Statement::NoSuchEndpoint(_), Some(Lack::BuiltinVersion)) => retired_resource(incident),
+        (Statement::NoSuchEndpoint(_), Some(Lack::BuiltinVersion)) => retired_type::explain(incident),
         _ => return Vec::new(),
     };
     finding.blame([Path::parse("apiVersion")]);
@@ -267,22 +216,4 @@ fn offer_served_version(address: Address, crd: Option<&Crd>, finding: &mut Findi
         title,
         [Edit::set_field(address, &Path::parse("apiVersion"), hcl::quote(&api_version))],
     );
-}
-
-fn retired_resource(incident: &Incident) -> Finding {
-    let summary = format!("The cluster no longer serves the beta API that {RESOURCE} uses.");
-    let mut finding = incident.finding("could not find", summary);
-    finding.unproven("A `host` that is not the API server gives the same 404, but for every resource.");
-    finding.check = Some(Check::run(API_RESOURCES, "to see the version that the cluster serves"));
-    match typed::retirement(incident.resource_type()) {
-        Some((release, successor)) => {
-            finding.detail(format!("`{}` uses an API that Kubernetes {release} removed.", incident.resource_type()));
-            offer_successor(successor, &mut finding);
-        }
-        None => {
-            let title = format!("Use the resource's `_v1` twin, such as `kubernetes_ingress_v1`. {IMPORT_IT}");
-            finding.fix("served-version", title, []);
-        }
-    }
-    finding
 }
