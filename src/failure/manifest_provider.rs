@@ -86,6 +86,7 @@ fn wrong_type(message: &Message) -> Option<Statement> {
 }
 
 fn shape_mismatch(message: &Message) -> Option<Statement> {
+    const LIST: &str = "tftypes.List[";
     const WORDINGS: [&str; 4] = [
         "wrong final value type",
         "can't use tftypes",
@@ -96,7 +97,6 @@ fn shape_mismatch(message: &Message) -> Option<Statement> {
         return None;
     }
     let types = message.text.split_once("can't use ").and_then(|(_, types)| types.split_once(" as "));
-    const LIST: &str = "tftypes.List[";
     // Only a schema makes a list of a stored value. Without one it is a tuple.
     let is_typed_list = types.is_some_and(|(stored, written)| stored.contains(LIST) && written.starts_with(LIST));
     if is_typed_list && message.says("from prior state") {

@@ -150,11 +150,10 @@ impl Unchecked {
                 }
                 Topic::MissingCrd => format!("the schema of {names}, for lack of a CRD"),
                 Topic::BundledCrd => format!("the limits and CEL rules of {names}, which a bundled schema lacks"),
-                Topic::FieldsNotBundled => {
-                    format!(
-                        "whether the cluster's CRD has {names} (the bundled one does not, and the server drops or refuses such a field)"
-                    )
-                }
+                Topic::FieldsNotBundled => format!(
+                    "whether the cluster's CRD has {names} (the bundled one does not, and the server drops or refuses \
+                     such a field)"
+                ),
                 Topic::CelRules => format!("some CEL rules of {names}"),
                 Topic::CostlyRules => format!("the CEL rule {names}, which takes too long on this object"),
                 Topic::Keyword(keyword) => format!("{} in the schema of {names}", code(keyword)),

@@ -48,8 +48,8 @@ fn error(context: &Context, incident: &Incident) -> Vec<Finding> {
     };
     if incident.message.says("from prior state") {
         finding.unproven(
-            "If you have changed the `apiVersion` or upgraded the CRD, the two schemas differ instead. Then add no key: \
-             take the object out of the state, and import it again.",
+            "If you have changed the `apiVersion` or upgraded the CRD, the two schemas differ instead. Then add no \
+             key: take the object out of the state, and import it again.",
         );
     }
     let title = if !added.is_empty() {

@@ -111,8 +111,8 @@ fn explain(context: &Context, object: &Object, found: &Found) -> Finding {
     finding.cite_differences(found.removals.iter().map(|(_, difference)| *difference), "removed by the plan");
     finding.check = Some(Check::run(object.kubectl_get(&["--show-managed-fields"]), "to see which manager wrote it"));
     if removals.iter().any(|removal| removal.key == *HELM_RELEASE) {
-        let title = "If it is to leave its chart, it first needs the annotation `helm.sh/resource-policy: keep`, in the \
-                     cluster and in this resource. Otherwise the next upgrade without it deletes it";
+        let title = "If it is to leave its chart, it first needs the annotation `helm.sh/resource-policy: keep`, in \
+                     the cluster and in this resource. Otherwise the next upgrade without it deletes it";
         finding.fix("keep-from-helm", title, []);
     }
     advise(context, object, &removals, &mut finding);

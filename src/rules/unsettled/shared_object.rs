@@ -53,8 +53,8 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
     } else if object.change.action == Action::Create {
         finding.fix("rename", "Give this one another name, or join the two", []);
     } else {
-        let title = "Take one of them out of the state, and only then rename it or remove its block. In the state, either \
-                     edit deletes the object of both";
+        let title = "Take one of them out of the state, and only then rename it or remove its block. In the state, \
+                     either edit deletes the object of both";
         finding.fix("rename", title, []);
     }
     vec![finding]

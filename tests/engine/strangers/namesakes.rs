@@ -28,10 +28,10 @@ fn a_create_is_held_against_what_was_only_refreshed() {
 }
 
 #[test]
-fn an_object_that_the_state_has_at_another_address_is_not_imported() {
+fn an_object_that_the_state_has_at_another_address_is_imported_only_in_another_cluster() {
     let input = paste(REFRESH.to_owned() + &refusal());
     let fixes = input.report().fixes("already-exists");
-    assert!(fixes.contains("`moved`") && !fixes.contains("import"), "{fixes}");
+    assert!(fixes.contains("`moved`") && fixes.contains("Only if they go to different clusters"), "{fixes}");
 
     let link = input.analyzer().share(&input.paste, &input.options, "").unwrap().url;
     let shared = content_of(&link).to_string();
@@ -45,7 +45,7 @@ fn an_object_that_the_state_has_at_another_address_is_not_imported() {
 #[test]
 fn an_address_that_the_apply_destroyed_has_no_object() {
     let log = format!("{REFRESH}kubernetes_namespace.first: Destruction complete after 1s\n\n{}", refusal());
-    assert!(!said_of(&log, "already-exists").contains("is the same object."));
+    assert!(!said_of(&log, "already-exists").contains("is that object"));
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn two_calls_of_a_module_share_an_object_unless_most_of_theirs_are_alike() {
 #[test]
 fn a_data_source_holds_no_object() {
     let log = format!("data.kubernetes_namespace.first: Refreshing state... [id=shop]\n\n{}", refusal());
-    assert!(paste(log).report().fixes("already-exists").contains("import"));
+    assert!(paste(log).report().fixes("already-exists").contains("If it is yours to manage"));
 }
 
 #[test]

@@ -58,9 +58,12 @@ fn named_by_other_block(context: &Context, incident: &Incident) -> Option<Findin
     let is_elsewhere = |it: &Holder| it.is_in_other_module_than(&address);
     let in_run = others.into_iter().min_by_key(is_elsewhere);
     let in_blocks = || shared::other_block(context, incident.block?).map(|other| (other.name.clone(), other.line));
-    let in_other_module = in_run.as_ref().is_some_and(is_elsewhere);
+    // With two clusters, every run refreshes a namesake of each object.
+    let is_unplaced =
+        |it: &Holder| it.planned.is_none() && shared::is_same_cluster(context, &address, it.address).is_none();
+    let may_be_apart = in_run.as_ref().is_some_and(|it| is_elsewhere(it) || is_unplaced(it));
     let (other, line) = in_run.map(|it| (it.address.text.clone(), it.line)).or_else(in_blocks)?;
-    let summary = match in_other_module {
+    let summary = match may_be_apart {
         true => format!(
             "Creating {RESOURCE} failed because the object exists. In one cluster, {} is that object.",
             code(&other)
@@ -70,16 +73,16 @@ fn named_by_other_block(context: &Context, incident: &Incident) -> Option<Findin
     let mut finding = incident.finding("exists", summary);
     finding.cite(line, other, "the same kind, namespace and name");
     finding.unproven("That holds if it goes to the same cluster, and no `count` turns it off.");
-    finding.fix("rename", "If both go to one cluster, give one of them another name, or join the two blocks", []);
+    finding.fix("rename", "If both go to one cluster, give this one another name, or join the two blocks", []);
     let may_be_leaving = in_run.is_some_and(|it| it.planned.is_none()) && !context.run.shows_all_changes();
     if may_be_leaving {
         let title = "If that is only its old address, and no longer in the configuration, write a `moved` block";
         finding.fix("moved", title, []);
     }
-    if in_other_module {
-        finding.undecided("If the two modules serve different clusters, something else has made it.");
+    if may_be_apart {
+        finding.undecided("If the two go to different clusters, something else has made it.");
         let import = context.import(incident.address(), incident.import_id());
-        finding.fix("import", "Only if they serve different clusters, and it is yours to manage, import it", [import]);
+        finding.fix("import", "Only if they go to different clusters, and it is yours to manage, import it", [import]);
     } else {
         finding.dead_end("import", "Importing it", "Two addresses would then overwrite one object in turn.");
     }

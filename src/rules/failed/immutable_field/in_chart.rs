@@ -82,8 +82,8 @@ fn other_size(release: &Object) -> Option<Finding> {
 
 fn grown(release: &Object, change: &Difference) -> Finding {
     let summary = format!(
-        "If the chart of {RESOURCE} makes a StatefulSet, the server rejects the upgrade, because a claim template cannot \
-         grow."
+        "If the chart of {RESOURCE} makes a StatefulSet, the server rejects the upgrade, because a claim template \
+         cannot grow."
     );
     let mut finding = Finding::about(release, Outcome::NeedsAttention, summary);
     finding.cite_differences([change], "asks for more");
@@ -91,8 +91,8 @@ fn grown(release: &Object, change: &Difference) -> Finding {
     finding.detail("Any claim grows only if its storage class has `allowVolumeExpansion`.");
     let namespace = release.identity.namespace.to_write().unwrap_or("default");
     finding.check = Some(Check::run(["kubectl", "get", "statefulsets,pvc", "-n", namespace], "to see which it makes"));
-    let title = "For a StatefulSet, first raise the size in each of its claims. Then delete it with `--cascade=orphan`, \
-                 which keeps its pods, and apply";
+    let title = "For a StatefulSet, first raise the size in each of its claims. Then delete it with \
+                 `--cascade=orphan`, which keeps its pods, and apply";
     finding.fix("grow-claims", title, []);
     finding
 }

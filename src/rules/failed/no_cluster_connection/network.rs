@@ -43,8 +43,8 @@ pub(super) const REFUSED: Cause = Cause {
 /// Unlike the other providers, kubectl's reads `~/.kube/config` unasked.
 fn notice_own_kubeconfig(_: &Context, incident: &Incident, finding: &mut Finding) {
     if incident.is_from(Family::Kubectl) {
-        let title = "If that is not the cluster that you meant, the kubectl provider has taken it from your kubeconfig. \
-                     Give it a block of its own, with `host`, credentials and `load_config_file = false`";
+        let title = "If that is not the cluster that you meant, the kubectl provider has taken it from your \
+                     kubeconfig. Give it a block of its own, with `host`, credentials and `load_config_file = false`";
         finding.fix("configure", title, []);
     }
 }
