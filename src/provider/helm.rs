@@ -34,6 +34,9 @@ pub(crate) const COMPUTED: [&str; 5] = ["id", "manifest", "metadata", "resources
 /// Arguments that have no default and are not read back from the cluster, so only an edit changes them.
 pub(crate) const INPUTS: [&str; 6] = ["values", "set", "set_list", "set_sensitive", "chart", "repository"];
 
+/// Helm gives each object this annotation, with the name of its release.
+pub(crate) const RELEASE_ANNOTATION: &str = "meta.helm.sh/release-name";
+
 /// Whether a value of `chart` is surely a local path.
 pub(crate) fn is_folder(chart: &str) -> bool {
     chart.starts_with(['.', '/'])

@@ -74,6 +74,11 @@ impl Context<'_> {
         Edit::Import { address, id }
     }
 
+    /// For a create whose object is in the cluster already.
+    pub(super) fn import_planned(&self, object: &Object) -> Edit {
+        self.import(object.address(), object.family.adapter().import_id(&object.identity))
+    }
+
     /// Writes the state anew from the live object. Blocks cannot do that at one address.
     pub(super) fn import_again(&self, address: &Address, id: &str) -> [Edit; 2] {
         [self.terraform(&["state", "rm", &address.text]), self.terraform(&["import", &address.text, id])]

@@ -145,8 +145,8 @@ fn absent(context: &Context, incident: &Incident, missing: &MissingKind) -> Find
     }
     finding.link(if is_bundled_elsewhere { "no CRD has that `apiVersion`" } else { "the CRD is not in the cluster" });
     finding.link("the kind cannot be looked up");
-    // A message that names only the group has found no version of the kind at all.
     let later = later_kind(incident);
+    // A message that names only the group has found no version of the kind at all.
     let wrong_name = if let Some((release, _)) = later {
         &format!("the cluster has {release} or later, which has dropped that kind.")
     } else if is_bundled_elsewhere {

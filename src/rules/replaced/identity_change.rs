@@ -82,11 +82,14 @@ fn check(context: &Context, object: &Object) -> Option<Finding> {
 }
 
 fn doubt_of_version(object: &Object) -> Option<String> {
+    // `kubernetes_manifest` has asked the cluster while planning.
+    if object.family != Family::Kubectl {
+        return None;
+    }
     let (kind, written) = object.identity.kind.as_ref().zip(object.identity.api_version.as_ref())?;
     let known = catalogue::api_versions_of(kind);
     let knows_old = object.stored_identity.api_version.as_deref().is_some_and(|old| known.contains(&old));
-    // `kubernetes_manifest` has asked the cluster while planning.
-    (object.family == Family::Kubectl && knows_old && !known.contains(&&**written)).then(|| {
+    (knows_old && !known.contains(&&**written)).then(|| {
         format!(
             "The bundled CRDs lack {}. Check that the cluster serves it, or the create fails after the destroy.",
             code(written)

@@ -7,6 +7,7 @@ use std::collections::HashSet;
 
 use crate::diff::Removal;
 use crate::plan::Form;
+use crate::provider::helm::RELEASE_ANNOTATION;
 use crate::provider::{manifest, other, terraform, typed};
 use crate::rules::prelude::*;
 
@@ -14,7 +15,6 @@ const SCOPE: Scope = Scope::Only(&[Family::Manifest, Family::Typed, Family::Othe
 pub(crate) const RULE: Rule = Rule { on_change: Some(check), ..rule!("controller-metadata", SCOPE) };
 
 const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
-const HELM_RELEASE: &str = "meta.helm.sh/release-name";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Basis {
@@ -110,7 +110,7 @@ fn explain(context: &Context, object: &Object, found: &Found) -> Finding {
     finding.blame(removals.iter().map(|removal| object.public_path(&removal.path())));
     finding.cite_differences(found.removals.iter().map(|(_, difference)| *difference), "removed by the plan");
     finding.check = Some(Check::run(object.kubectl_get(&["--show-managed-fields"]), "to see which manager wrote it"));
-    if removals.iter().any(|removal| removal.key == *HELM_RELEASE) {
+    if removals.iter().any(|removal| removal.key == *RELEASE_ANNOTATION) {
         let title = "If it is to leave its chart, it first needs the annotation `helm.sh/resource-policy: keep`, in \
                      the cluster and in this resource. Otherwise the next upgrade without it deletes it";
         finding.fix("keep-from-helm", title, []);

@@ -72,7 +72,7 @@ fn only_forgotten(context: &Context, object: &Object) -> Option<Finding> {
     finding.unproven("That holds if both use the same cluster.");
     finding.cite_action(old, "the object stays");
     finding.cite_action(object, "the create");
-    let import = context.import(object.address(), object.family.adapter().import_id(&object.identity));
+    let import = context.import_planned(object);
     finding.fix("import", "Import it at the new address", [import]);
     Some(finding)
 }
@@ -91,7 +91,7 @@ fn outlived_its_api(context: &Context, object: &Object) -> Option<Finding> {
         .unproven("That holds if the cluster no longer serves that type's API, so that the refresh lost the object.");
     old.cite_in(&mut finding);
     finding.cite_action(object, "the create");
-    let import = context.import(object.address(), object.family.adapter().import_id(&object.identity));
+    let import = context.import_planned(object);
     finding.fix("import", "Import it at the new address", [import]);
     Some(finding)
 }
@@ -131,7 +131,7 @@ fn taken_name(context: &Context, object: &Object) -> Option<Finding> {
     finding.cite_action(object, "the create");
     let name = live.value.dig("metadata.name");
     finding.cite_live(live, name.line, format!("name: {}", name.text()?));
-    let import = context.import(object.address(), object.family.adapter().import_id(&object.identity));
+    let import = context.import_planned(object);
     finding.fix("import", "If it is yours to manage, import it", [import]);
     Some(finding)
 }

@@ -67,15 +67,11 @@ fn other_size(release: &Object) -> Option<Finding> {
     let mut names = new.names_ending_in(&["persistence.size", "persistentVolume.size"]);
     names.retain(has_own_claim);
     let sizes = |name: &String| Some((old_value(release, &old, name), new.value_of(name)?));
-    let (name, mut finding) =
-        match names.iter().find(|name| sizes(name).is_some_and(|(was, now)| quantity::shrinks(was, now))) {
-            Some(name) => (name, shrunk(release, edit_of(release, name)?, "its claim")),
-            None => {
-                let name =
-                    names.iter().find(|name| sizes(name).is_some_and(|(was, now)| quantity::shrinks(now, was)))?;
-                (name, grown(release, edit_of(release, name)?))
-            }
-        };
+    let smaller = names.iter().find(|name| sizes(name).is_some_and(|(was, now)| quantity::shrinks(was, now)));
+    let larger = names.iter().find(|name| sizes(name).is_some_and(|(was, now)| quantity::shrinks(now, was)));
+    let name = smaller.or(larger)?;
+    let change = edit_of(release, name)?;
+    let mut finding = if smaller.is_some() { shrunk(release, change, "its claim") } else { grown(release, change) };
     finding.undecided(format!("That is how charts use {}. The chart was not rendered.", code(name)));
     Some(finding)
 }

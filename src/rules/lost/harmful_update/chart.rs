@@ -86,8 +86,10 @@ pub(super) fn other_chart(object: &Object) -> Option<Finding> {
 
 /// By Helm's conventions, a chart's major version rises when an upgrade takes more than `helm upgrade`.
 pub(super) fn next_major(context: &Context, object: &Object) -> Option<Finding> {
-    let is_same_chart = object.family == Family::Helm && helm::exchanged_charts(object.change).is_none();
-    let change = object.differences.intended().find(|it| it.path.is("version")).filter(|_| is_same_chart)?;
+    if object.family != Family::Helm || helm::exchanged_charts(object.change).is_some() {
+        return None;
+    }
+    let change = object.differences.intended().find(|it| it.path.is("version"))?;
     let major = |side: &Value| pattern!(r"^v?(\d+)\.\d+\.\d+").captures(side.as_str()?)?[1].parse::<u32>().ok();
     let (old, new) = major(change.before).zip(major(change.after))?;
     // An error says more than this guess.

@@ -4,10 +4,10 @@
 //! Source: `Update` in `pkg/kube/client.go`, and `pkg/action/resource_policy.go`, of helm/helm.
 
 use super::chart::annotate_to_keep;
+use crate::provider::helm::RELEASE_ANNOTATION;
 use crate::rules::prelude::*;
 
 const POLICY: &str = "helm.sh/resource-policy";
-const RELEASE: &str = "meta.helm.sh/release-name";
 const WHILE_RENDERED: &str = "That does no harm while the chart goes on rendering it.";
 /// This many releases are held against each object.
 const MAX_SEARCHED: usize = 200;
@@ -33,7 +33,7 @@ fn loses_policy(object: &Object) -> Option<Finding> {
     let removal = object.differences.in_body().find(is_policy)?;
     let summary = format!(
         "The apply takes `{POLICY}: keep` off {RESOURCE}. An upgrade of the release {} without it then deletes it.",
-        code(annotation(object, RELEASE)?.text()?)
+        code(annotation(object, RELEASE_ANNOTATION)?.text()?)
     );
     let mut finding = Finding::about(object, Outcome::NeedsAttention, summary);
     finding.cite_differences([removal], "what keeps it");
@@ -46,14 +46,14 @@ fn taken_over(context: &Context, object: &Object) -> Option<Finding> {
     if !object.change.importing && !object.is_after_import() {
         return None;
     }
-    let owner = annotation(object, RELEASE)?;
+    let owner = annotation(object, RELEASE_ANNOTATION)?;
     let name = owner.text()?;
     let release = changing_release(context, object, &name)?;
     let warn = |fate: &str| {
         let summary =
             format!("{RESOURCE} belongs to the release {}, which this plan {fate}, imported or not.", code(&name));
         let mut finding = Finding::about(object, Outcome::NeedsAttention, summary);
-        finding.cite_at(owner, format!("{RELEASE}: {name}"), "its release");
+        finding.cite_at(owner, format!("{RELEASE_ANNOTATION}: {name}"), "its release");
         finding.cite_action(release, "that release");
         finding
     };
