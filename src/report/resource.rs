@@ -36,7 +36,7 @@ pub(crate) struct Resource {
     /// Of the object in the cluster, when the paste shows them.
     pub name: Option<String>,
     pub namespace: Option<String>,
-    /// It is destroyed or replaced, and is of a kind that holds data.
+    /// It is destroyed or replaced, and is of a kind that holds data. Or a finding says so of its update.
     #[serde(default)]
     pub can_lose_data: bool,
     /// What changes, in one line. Empty where the action says it all.

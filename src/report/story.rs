@@ -107,6 +107,9 @@ impl Report {
                 if position == next {
                     stories.push(new_story(&target, input, None));
                 }
+                if let Some(resource) = stories[position].own.resource {
+                    self.resources[resource].can_lose_data |= placed.finding.risks_data;
+                }
                 stories[position].own.findings.push(index);
                 stories[position].outcome = stories[position].outcome.min(placed.finding.outcome);
             }
@@ -145,8 +148,10 @@ fn new_story(target: &Target, input: &Input, resource: Option<usize>) -> Story {
 /// Folds each story into the first that is alike, and puts the loss of data on top.
 pub(super) fn group(stories: Vec<Story>, findings: &Findings, resources: &[Resource]) -> Vec<Story> {
     let resource = |story: &Story| story.own.resource.map(|index| &resources[index]);
-    let (grave, others): (Vec<_>, Vec<_>) =
-        stories.into_iter().partition(|story| resource(story).is_some_and(|resource| resource.can_lose_data));
+    // That an update loses data is a guess, which must not stand above a planned loss or an error.
+    let is_grave =
+        |story: &Story| story.outcome != Outcome::NeedsAttention && resource(story).is_some_and(|it| it.can_lose_data);
+    let (grave, others): (Vec<_>, Vec<_>) = stories.into_iter().partition(is_grave);
     let mut groups: Vec<Story> = Vec::new();
     let mut positions = HashMap::new();
     for story in grave.into_iter().chain(others) {

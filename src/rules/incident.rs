@@ -124,6 +124,11 @@ impl<'c, 'a> Incident<'c, 'a> {
         !is_read && self.activity().is_none_or(|activity| activity == Activity::Creating)
     }
 
+    /// The same for the upgrade of a release.
+    pub fn may_be_upgrade(&self) -> bool {
+        self.activity() != Some(Activity::Creating) && !self.message.says("installation failed")
+    }
+
     /// The replacement, if its create failed on an old object that is destroyed later or not at all.
     pub fn clashes_with_old_object(&self) -> Option<&'c Object<'a>> {
         let is_clash = matches!(self.statement, Statement::AlreadyExists { .. });

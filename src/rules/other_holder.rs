@@ -1,7 +1,7 @@
 //! Adds to the finding of a destroy, or of a rename, that another resource has the very object which goes.
 
 use super::prelude::*;
-use super::shared::{self, Holder};
+use super::shared::Holder;
 use crate::object::Sameness;
 
 pub(super) fn warn(context: &Context, object: &Object, finding: &mut Finding) {
@@ -15,10 +15,7 @@ pub(super) fn warn(context: &Context, object: &Object, finding: &mut Finding) {
     let is_told_elsewhere =
         |it: &Object| if is_renamed { it.change.action == Action::Create } else { it.change.importing };
     let address = object.address();
-    let has_it = |it: &Holder| {
-        let is_elsewhere = shared::is_same_cluster(context, &address, it.address) == Some(false);
-        !it.may_be_dropped && !is_elsewhere && !it.planned.is_some_and(is_told_elsewhere)
-    };
+    let has_it = |it: &Holder| !it.may_be_dropped && !it.planned.is_some_and(is_told_elsewhere);
     let Some(other) = context.holders_beside(object).into_iter().find(has_it) else { return };
     finding.detail(format!(
         "{} has the same kind, namespace and name. Unless it is in another cluster, this deletes its object too.",

@@ -5,7 +5,6 @@
 //! kubernetes/apimachinery.
 
 use crate::failure::{AskedBy, MissingKind};
-use crate::plan::Activity;
 use crate::rules::prelude::*;
 use crate::rules::served::{self, Lack};
 use crate::schema::{builtin, catalogue};
@@ -281,7 +280,7 @@ fn advise_on_own_crd(incident: &Incident, missing: &MissingKind, finding: &mut F
     let title = "If this chart has it in `templates/`, apply once with the objects of that kind turned off. In a chart \
                  of your own, move it to `crds/`. Helm would refuse one that you install by hand";
     finding.fix("separate-crd", title, []);
-    if incident.activity() != Some(Activity::Creating) && !incident.message.title().starts_with("installation failed") {
+    if incident.may_be_upgrade() {
         let title = "If this chart has it in `crds/`, an upgrade never installs it. Apply what `helm show crds` prints \
                      for the new version, with `kubectl apply --server-side`";
         finding.fix("apply-chart-crds", title, []);

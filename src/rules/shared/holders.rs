@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{MAX_NAMESAKES, ObjectKey};
+use super::{MAX_NAMESAKES, ObjectKey, is_same_cluster};
 use crate::plan::Refreshed;
 use crate::provider::typed;
 use crate::rules::prelude::*;
@@ -72,7 +72,8 @@ impl HolderIndex {
 }
 
 impl<'a> Context<'a> {
-    /// The others that have the object of `object`. Untouched ones come first, then updates, then creates.
+    /// The others that have the object of `object`, unless their provider is seen to be another. Untouched ones come
+    /// first, then updates, then creates.
     pub(in crate::rules) fn holders_beside(&self, object: &Object) -> Vec<Holder<'_, 'a>> {
         self.holders_but(&object.address(), ObjectKey::of_object(object))
     }
@@ -109,7 +110,9 @@ impl<'a> Context<'a> {
 
     fn holders_but(&self, address: &Address, key: Option<ObjectKey>) -> Vec<Holder<'_, 'a>> {
         let holders = self.places_of(key).iter().filter_map(|place| self.holder_at(*place));
-        holders.filter(|it| it.address != address).collect()
+        holders
+            .filter(|it| it.address != address && is_same_cluster(self, address, it.address) != Some(false))
+            .collect()
     }
 
     fn places_of(&self, key: Option<ObjectKey>) -> &[Place] {

@@ -49,9 +49,11 @@ fn schemaless_null(object: &Object) -> Option<Finding> {
     if !object.change.writes() || !object.desired.any(&Value::is_null) {
         return None;
     }
-    // On an update, an unset field that has a schema is a null in `object` too.
+    // On an update, an unset field that has a schema is a null in `object` too. One that was set turns unknown.
     let may_be_unset_field = |path: &Path| {
-        object.is_update() && !(object.live.at(&path.parent()).is_map() && object.live.at(path).is_absent())
+        let is_added = object.live.at(&path.parent()).is_map() && object.live.at(path).is_absent();
+        let was_set = object.stored.at(path).text().is_some();
+        object.is_update() && !is_added && !was_set
     };
     let is_schemaless = |path: &Path| match object.schema() {
         Some(root) => root.is_dynamic_along(&path.parent()),

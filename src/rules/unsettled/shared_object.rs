@@ -76,8 +76,7 @@ fn older_holder<'c, 'a>(context: &'c Context<'a>, object: &Object) -> Option<Hol
         let is_planned_beside = it.planned.is_some() && !is_elsewhere(it);
         is_planned_beside || is_arriving && !context.are_mirrored(address, it.address)
     };
-    let others = context.holders_beside(object).into_iter().filter(is_older).filter(is_telling);
-    others.filter(|it| shared::is_same_cluster(context, address, it.address) != Some(false)).min_by_key(is_elsewhere)
+    context.holders_beside(object).into_iter().filter(is_older).filter(is_telling).min_by_key(is_elsewhere)
 }
 
 /// Leaves out what is not known until apply, such as the `id`.

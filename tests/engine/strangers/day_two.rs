@@ -432,4 +432,6 @@ fn the_headline_says_when_an_update_can_lose_data() {
         |new: &str| release(json!({}), "persistence:\n  enabled: true\n", new).report().0["verdict"].to_string();
     assert!(verdict("persistence:\n  enabled: false\n").contains("1 needs a look and can lose data."));
     assert!(!verdict("persistence:\n  enabled: true\nsize: 2\n").contains("lose data"));
+    let report = release(json!({}), "persistence:\n  enabled: true\n", "persistence:\n  enabled: false\n").report();
+    assert_eq!(report.0["resources"][0]["can_lose_data"], true);
 }

@@ -243,6 +243,12 @@ fn a_null_that_an_update_adds_to_the_object_has_no_schema() {
         paste(text_plan("~", "kubernetes_manifest.a", &(half("manifest", "+ a = null") + &half("object", line))))
     };
     check("explicit-null", with("+ a = null"), &["spec.a"], [with("  a = null")]);
+    let emptied = |line| {
+        let halves = half("manifest", "~ a = 1 -> null") + &half("object", line);
+        paste(text_plan("~", "kubernetes_manifest.a", &halves)).report().finding("explicit-null")["summary"].to_string()
+    };
+    assert!(emptied("~ a = 1 -> null").contains("will fail"));
+    assert!(emptied("~ a = 1 -> (known after apply)").contains("every plan"));
 }
 
 #[test]

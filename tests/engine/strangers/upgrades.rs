@@ -102,10 +102,12 @@ fn an_object_outlives_its_api() {
 }
 
 #[test]
-fn an_autoscaler_uses_its_beta_api_only_for_metrics() {
+fn an_autoscaler_uses_its_beta_api_only_for_metrics_and_behavior() {
     let with = |spec| created_again("kubernetes_horizontal_pod_autoscaler", spec);
     let metric = "          + metric {\n              + type = \"Resource\"\n            }\n";
     check("version-not-served", with(metric), &["apiVersion"], [with("          + max_replicas = 2\n")]);
+    let behavior = "          + behavior {\n              + scale_up {}\n            }\n";
+    check("version-not-served", with(behavior), &["apiVersion"], []);
 }
 
 #[test]
@@ -185,6 +187,10 @@ fn flux_cannot_rename_or_move_a_release() {
     ];
     check("harmful-update", of_flux(json!({}), named("new")), &["spec.releaseName"], silent);
     check("harmful-update", of_flux(json!({}), json!({ "targetNamespace": "b" })), &["spec.targetNamespace"], []);
+    let waiting =
+        |name| json!({ "apiVersion": "helm.toolkit.fluxcd.io/v2", "kind": "HelmRelease", "spec": named(name) });
+    let report = plan([manifest("update", waiting("old"), waiting(UNKNOWN))]).report();
+    assert_eq!(report.finding("harmful-update")["confidence"], "possible");
 }
 
 #[test]

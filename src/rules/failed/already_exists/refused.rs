@@ -54,7 +54,7 @@ fn shared_name(incident: &Incident) -> Option<Finding> {
 fn named_by_other_block(context: &Context, incident: &Incident) -> Option<Finding> {
     let address = incident.address();
     let mut others = context.holders_beside_failed(incident);
-    others.retain(|it| !it.may_be_dropped && shared::is_same_cluster(context, &address, it.address) != Some(false));
+    others.retain(|it| !it.may_be_dropped);
     let is_elsewhere = |it: &Holder| it.is_in_other_module_than(&address);
     let in_run = others.into_iter().min_by_key(is_elsewhere);
     let in_blocks = || shared::other_block(context, incident.block?).map(|other| (other.name.clone(), other.line));

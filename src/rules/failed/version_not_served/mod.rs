@@ -8,7 +8,6 @@
 mod retired_type;
 
 use crate::failure::{AskedBy, MissingKind};
-use crate::plan::Activity;
 use crate::rules::prelude::*;
 use crate::rules::served::{self, Lack};
 use crate::schema::Crd;
@@ -148,7 +147,7 @@ fn unserved<'a>(context: &Context<'a>, incident: &Incident, missing: &MissingKin
         AskedBy::Configuration if is_stable => offer_newer_cluster(incident, &mut finding),
         AskedBy::Configuration => {
             offer_served_version(incident.address(), crd, &mut finding);
-            if is_retired_beta && incident.is_from(Family::Helm) && may_be_upgrade(incident) {
+            if is_retired_beta && incident.is_from(Family::Helm) && incident.may_be_upgrade() {
                 let title = "If the installed release has that object too, the next try fails on Helm's stored copy. \
                              Rewrite that with the `helm mapkubeapis` plugin";
                 finding.fix("mapkubeapis", title, []);
@@ -166,10 +165,6 @@ fn unserved<'a>(context: &Context<'a>, incident: &Incident, missing: &MissingKin
         finding.detail(format!("The given CRD, {}, serves {served}.", code(only.name())));
     }
     finding
-}
-
-fn may_be_upgrade(incident: &Incident) -> bool {
-    incident.activity() != Some(Activity::Creating) && !incident.message.says("installation failed")
 }
 
 fn is_late_stable_version(api_version: &str, kind: Option<&str>) -> bool {

@@ -27,7 +27,11 @@ pub(super) const BETA_AUTOSCALER: Cause = Cause {
 /// A typed resource asks the cluster nothing while it plans a create.
 pub(super) fn predict(context: &Context, object: &Object) -> Option<Finding> {
     let resource_type = &object.change.resource_type;
-    let uses_beta = resource_type == AUTOSCALER && !object.desired.dig("spec.metric").items().is_empty();
+    let has_block = |keys: &str| {
+        let block = object.desired.dig(keys);
+        block.is_map() || !block.items().is_empty()
+    };
+    let uses_beta = resource_type == AUTOSCALER && (has_block("spec.metric") || has_block("spec.behavior"));
     let (release, successor) =
         if uses_beta { ("1.26", Some(AUTOSCALER_V2)) } else { typed::retirement(resource_type)? };
     if object.change.action != Action::Create || served::is_shown_served(context, resource_type) {

@@ -26,7 +26,9 @@ pub(super) fn other_release(object: &Object) -> Option<Finding> {
     );
     let mut finding = warning(object, change, summary);
     finding.unproven("That is how Flux treats a `HelmRelease`. What its chart has made goes with the old release.");
-    if change.kind != DeltaKind::Changed && identity.name.is_none() {
+    if change.after.is_unknown() {
+        finding.undecided("The new value is not known until apply. It does no harm if it comes out the same.");
+    } else if change.kind != DeltaKind::Changed && identity.name.is_none() {
         finding.undecided("It does no harm if that value is the default, which the plan does not show.");
     }
     finding.risks_data = true;
