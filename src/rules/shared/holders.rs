@@ -20,6 +20,11 @@ pub(in crate::rules) struct Holder<'c, 'a> {
 }
 
 impl Holder<'_, '_> {
+    /// Whether the refresh has found its object.
+    fn is_stored(self) -> bool {
+        !self.may_be_dropped && self.planned.is_none_or(|it| it.is_update())
+    }
+
     pub fn is_in_other_module_than(&self, address: &Address) -> bool {
         self.address.module_prefix() != address.module_prefix()
     }
@@ -44,6 +49,8 @@ enum Place {
 /// Where the run has each holder, by its object and whatever its module is.
 pub(in crate::rules) struct HolderIndex {
     by_object: HashMap<ObjectKey, Vec<Place>>,
+    /// For each namespace, the first holder of an object that is in it before the run.
+    residents: HashMap<Guarded, Place>,
     /// For each module, by how many its planned holders with a namesake in another module outnumber the rest.
     shared_surplus: HashMap<String, isize>,
 }
@@ -51,7 +58,16 @@ pub(in crate::rules) struct HolderIndex {
 impl HolderIndex {
     fn of(context: &Context) -> Self {
         let mut by_object = HashMap::<_, Vec<_>>::new();
-        let mut add = |key: Option<ObjectKey>, place| key.map(|key| by_object.entry(key).or_default().push(place));
+        let mut residents = HashMap::new();
+        let mut add = |key: Option<ObjectKey>, place| {
+            let Some(key) = key else { return };
+            if let Some(namespace) =
+                key.namespace.clone().filter(|_| context.holder_at(place).is_some_and(Holder::is_stored))
+            {
+                residents.entry(namespace).or_insert(place);
+            }
+            by_object.entry(key).or_default().push(place);
+        };
         for (index, Refreshed { address, id, .. }) in context.run.untouched.iter().enumerate() {
             add(ObjectKey::of_id(address, id), Place::Untouched(index));
         }
@@ -67,7 +83,7 @@ impl HolderIndex {
                 *shared_surplus.entry(holder.address.module_prefix().to_owned()).or_default() += vote;
             }
         }
-        Self { by_object, shared_surplus }
+        Self { by_object, residents, shared_surplus }
     }
 }
 
@@ -83,6 +99,20 @@ impl<'a> Context<'a> {
         self.holders_but(&incident.address(), ObjectKey::of_failed(incident))
     }
 
+    /// A resource whose object is in the namespace that `object` creates.
+    pub(in crate::rules) fn resident_of(&self, object: &Object) -> Option<Holder<'_, 'a>> {
+        let resident = self.holder_at(self.place_of_resident(object)?)?;
+        (is_same_cluster(self, &object.address(), resident.address) != Some(false)).then_some(resident)
+    }
+
+    fn place_of_resident(&self, object: &Object) -> Option<Place> {
+        let is_new_namespace = object.change.action == Action::Create && object.identity.is_kind("Namespace");
+        let name = object.identity.name.as_ref().filter(|_| is_new_namespace)?;
+        // A second resource for the namespace hints at a second cluster, where its residents may be.
+        let is_only_holder = self.places_of(ObjectKey::of_object(object)).len() == 1;
+        self.holder_index().residents.get(name).copied().filter(|_| is_only_holder)
+    }
+
     /// Whether the two look like one block in two calls of a module, each for a cluster of its own. Most of what such
     /// a call plans has a namesake.
     pub(in crate::rules) fn are_mirrored(&self, planned: &Address, other: &Address) -> bool {
@@ -94,18 +124,18 @@ impl<'a> Context<'a> {
             && surplus.is_some_and(|surplus| *surplus > 0)
     }
 
-    /// The indexes of the untouched resources that have the object of a change or an error. A link needs no others.
+    /// The indexes of the untouched resources that have the object of a change or an error, or that are in a namespace
+    /// which is to be created. A link needs no others.
     pub fn untouched_in_play(&self) -> Vec<usize> {
         let failed = self.failures.iter().map(|failure| ObjectKey::of_failed(&Incident::new(self, failure)));
-        let mut indexes = Vec::new();
-        for key in self.objects.iter().map(ObjectKey::of_object).chain(failed) {
-            for place in self.places_of(key) {
-                if let Place::Untouched(index) = place {
-                    indexes.push(*index);
-                }
-            }
-        }
-        indexes
+        let keys = self.objects.iter().map(ObjectKey::of_object).chain(failed);
+        let namesakes = keys.flat_map(|key| self.places_of(key)).copied();
+        let residents = self.objects.iter().filter_map(|it| self.place_of_resident(it));
+        let index_of = |place| match place {
+            Place::Untouched(index) => Some(index),
+            Place::Planned(_) => None,
+        };
+        namesakes.chain(residents).filter_map(index_of).collect()
     }
 
     fn holders_but(&self, address: &Address, key: Option<ObjectKey>) -> Vec<Holder<'_, 'a>> {

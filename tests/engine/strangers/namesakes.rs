@@ -141,3 +141,27 @@ fn a_second_import_of_an_object_is_not_renamed() {
         paste(REFRESH.to_owned() + &import).report().fixes("shared-object").contains("Take out the `import` block")
     );
 }
+
+#[test]
+fn a_namespace_exists_if_a_refreshed_object_is_in_it() {
+    let beside = |refresh: &str| paste(format!("{refresh}\n{}", namespace("+", "shop")));
+    let resident = "kubernetes_secret.db: Refreshing state... [id=shop/db]\n";
+    let made_again = {
+        let metadata = |metadata| json!({ "metadata": [metadata] });
+        let secret = metadata(json!({ "name": "db", "namespace": "shop" }));
+        plan([
+            change("kubernetes_secret.db", "create", json!(null), secret),
+            change("kubernetes_namespace.a", "create", json!(null), metadata(json!({ "name": "shop" }))),
+        ])
+    };
+    let silent = [
+        beside("kubernetes_secret.db: Refreshing state... [id=web/db]\n"),
+        beside(&format!("{resident}kubernetes_namespace.east: Refreshing state... [id=shop]\n")),
+        paste(beside(resident).paste.split("Plan:").next().unwrap()),
+        made_again,
+    ];
+    let report = check("already-exists", beside(resident), &[], silent);
+    assert_eq!(report.finding("already-exists")["confidence"], "likely");
+    assert_link_agrees(beside(resident));
+    assert!(said_of(&refusal(), "already-exists").contains("`create_namespace = true`"));
+}

@@ -29,6 +29,8 @@ pub(crate) const RULE: Rule = Rule {
 };
 
 const OLD_KEEPS_NAME: &str = "because the old object is kept, and still has the name";
+const MADE_BY_RELEASE: &str =
+    "A `helm_release` with `create_namespace = true` makes its namespace outside of the state.";
 
 /// With `destroy = false` a replacement forgets the old object, which keeps its name.
 fn predict(context: &Context, object: &Object) -> Vec<Finding> {
@@ -37,7 +39,8 @@ fn predict(context: &Context, object: &Object) -> Vec<Finding> {
             only_forgotten(context, object)
                 .or_else(|| outlived_its_api(context, object))
                 .or_else(|| taken_name(context, object))
-                .or_else(|| made_by_kubernetes(object)),
+                .or_else(|| made_by_kubernetes(object))
+                .or_else(|| namespace_in_use(context, object)),
         );
     }
     let keeps_old = object.change.action == Action::Replace && object.change.keeps_old;
@@ -112,6 +115,28 @@ fn made_by_kubernetes(object: &Object) -> Option<Finding> {
     finding.cite_action(object, "the create");
     finding.unproven("That goes by its name.");
     finding.fix(id, title, []);
+    Some(finding)
+}
+
+/// The refresh has found an object in it, so it is there.
+fn namespace_in_use(context: &Context, object: &Object) -> Option<Finding> {
+    if object.on_existing() != OnExisting::Fails || context.is_successor(object) {
+        return None;
+    }
+    // The rest of a cut plan may create a refreshed resource again.
+    let resident = context.resident_of(object).filter(|it| it.planned.is_some() || context.run.shows_all_changes())?;
+    let summary =
+        format!("Creating {RESOURCE} will fail, because that namespace exists: {} is in it.", code(resident.address));
+    let mut finding = Finding::about(object, Outcome::WillFail, summary);
+    finding.detail(MADE_BY_RELEASE);
+    match resident.is_in_other_module_than(&object.address()) {
+        true => finding.undecided("That holds if both use the same cluster. Each module can be given another."),
+        false => finding.unproven("That holds if both use the same cluster."),
+    }
+    finding.cite(resident.line, &resident.address.text, "in that namespace");
+    finding.cite_action(object, "the create");
+    let title = "If nothing else manages it, import it. A later destroy then deletes all that is in it";
+    finding.fix("import", title, [context.import_planned(object)]);
     Some(finding)
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Source: Terraform's manual, on `import`, `moved` and `create_before_destroy`.
 
-use super::OLD_KEEPS_NAME;
+use super::{MADE_BY_RELEASE, OLD_KEEPS_NAME};
 use crate::provider::{Identity, helm};
 use crate::rules::prelude::*;
 use crate::rules::shared::{self, Holder};
@@ -151,6 +151,9 @@ fn not_in_state(context: &Context, incident: &Incident) -> Finding {
     finding.fix("import", title, [import]);
     if !finding.fixes.iter().any(|fix| fix.id == "rename") {
         finding.fix("rename", "If something else manages it, give yours another name", []);
+    }
+    if identity.is_kind("Namespace") {
+        finding.detail(MADE_BY_RELEASE);
     }
     if HOLDING_DATA.iter().any(|kind| identity.is_kind(kind)) {
         finding.detail(
