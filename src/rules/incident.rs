@@ -107,7 +107,7 @@ impl<'c, 'a> Incident<'c, 'a> {
         }
     }
 
-    /// What was being done to the resource, by the apply log or else by the plan.
+    /// What was being done to the resource, by the apply log, or else by the plan or the request that failed.
     pub fn activity(&self) -> Option<Activity> {
         let planned = || match self.planned?.change.action {
             Action::Create => Some(Activity::Creating),
@@ -115,7 +115,18 @@ impl<'c, 'a> Incident<'c, 'a> {
             Action::Delete => Some(Activity::Destroying),
             _ => None,
         };
-        self.operation.map(|operation| operation.activity).or_else(planned)
+        self.operation.map(|operation| operation.activity).or_else(planned).or_else(|| self.activity_of_request())
+    }
+
+    /// A typed resource passes the error of its request on as it is.
+    fn activity_of_request(&self) -> Option<Activity> {
+        let title = self.message.title();
+        let (method, _) = title.split_once(" \"http").filter(|_| self.is_from(Family::Typed))?;
+        match method {
+            "Post" => Some(Activity::Creating),
+            "Delete" => Some(Activity::Destroying),
+            _ => None,
+        }
     }
 
     /// Also when the paste does not show what was being done.

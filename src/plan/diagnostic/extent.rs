@@ -67,7 +67,7 @@ impl<'l> Extent<'l> {
     }
 
     fn end(mut self) -> usize {
-        let mut end = self.start + 1;
+        let mut end = self.end_of_program_output().unwrap_or(self.start + 1);
         while end < self.lines.len() && self.takes(end) {
             let text = self.lines[end].trimmed();
             self.is_in_values = self.is_value(end) && !text.is_empty();
@@ -75,6 +75,15 @@ impl<'l> Extent<'l> {
             end += 1;
         }
         end
+    }
+
+    /// The `external` data source quotes all that its program wrote, whose lines can start with `Error:` too.
+    fn end_of_program_output(&self) -> Option<usize> {
+        const TITLE: &str = "External Program Execution Failed";
+        let is_title = |index: &usize| self.lines[*index].trimmed().ends_with(TITLE);
+        let below = Some(self.start).filter(is_title)? + 1..self.lines.len();
+        let mut own = below.take(MAX_BARE_LINES).take_while(|index| !is_title(index));
+        own.find(|&index| self.lines[index].trimmed().starts_with("State: "))
     }
 
     fn takes(&self, index: usize) -> bool {

@@ -187,7 +187,10 @@ fn exposed_at_apply(incident: &Incident, holder: Path) -> Finding {
     finding.blame([holder]);
     let list = incident.list_argument(ARGUMENT);
     if !list.is_shown() {
-        finding.unproven("With the defaults in place, a controller that writes during the apply causes this too.");
+        finding.unproven(
+            "With the defaults in place, a controller that writes during the apply causes this too. A provider before \
+             2.5.0 has no such list, and needs an upgrade.",
+        );
     }
     offer_list(&mut finding, incident.address(), &list, list.entries().iter().map(Guarded::to_string));
     finding

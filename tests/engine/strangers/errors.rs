@@ -853,3 +853,25 @@ fn an_inconsistency_of_the_whole_object_blames_no_field() {
     let report = error("kubernetes_manifest.a", "Provider produced inconsistent result after apply", detail).report();
     assert_eq!(report.rules(), ["provider-defect"]);
 }
+
+#[test]
+fn what_an_external_program_wrote_is_one_error() {
+    let detail = "Program: /bin/sh\nError Message: Error: first\nError: second\n\nState: exit status 1";
+    let failed = error("data.external.a", "External Program Execution Failed", detail).paste;
+    let report =
+        paste(format!("{failed}\n{}", error("helm_release.a", "context deadline exceeded", "").paste)).report();
+    assert_eq!(report.rules(), ["invalid-configuration", "wait-timeout"]);
+    assert!(report.finding("invalid-configuration").to_string().contains("`Error: first Error: second`"));
+}
+
+#[test]
+fn the_method_of_a_failed_request_tells_what_was_being_done() {
+    let fixes = |method: &str| {
+        let title =
+            format!("{method} \"http://localhost/api/v1/namespaces\": dial tcp [::1]:80: connect: connection refused");
+        error("kubernetes_namespace.a", &title, "").report().finding("no-cluster-connection")["fixes"].clone()
+    };
+    assert_eq!(fixes("Post")[0]["id"], "configure-provider");
+    assert_eq!(fixes("Get")[0]["id"], "skip-refresh");
+    assert!(fixes("Delete").to_string().contains("state rm kubernetes_namespace.a"));
+}

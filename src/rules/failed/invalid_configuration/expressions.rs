@@ -4,6 +4,7 @@
 
 use super::{CONSOLE, HCL};
 use crate::rules::prelude::*;
+use crate::value::pattern;
 
 const FINISH_DESTROY: Advice = Advice(
     "finish-destroy",
@@ -300,5 +301,22 @@ pub(super) const BLOCK_IS_A_LIST: Cause = Cause {
              using a numeric key.",
     )],
     near_misses: &[("", "Invalid operation\nBlock type \"rule\" is represented by a set of objects.")],
+    ..Cause::NEW
+};
+
+pub(super) const NO_INDEX_IN_0_11: Cause = Cause {
+    says: &[&["' does not have attribute '"], &["for variable '"]],
+    when: Some(|incident| {
+        incident.message.capture(pattern!(r"attribute '(metadata|spec|load_balancer_ingress)\.[a-z]")).is_some()
+    }),
+    is_distinctive: true,
+    summary: "A reference goes through a block without its index. In Terraform 0.11 each block is a list.",
+    fixes: &[Advice("add-index", "Put `.0` after the block's name, as in `metadata.0.name`", &[])],
+    source: "hashicorp/terraform 0.11, terraform/interpolate.go",
+    examples: &[("", "Resource 'a_b.c' does not have attribute 'metadata.name' for variable 'a_b.c.metadata.name'")],
+    near_misses: &[(
+        "",
+        "Resource 'a_b.c' does not have attribute 'metadata.0.name' for variable 'a_b.c.metadata.0.name'",
+    )],
     ..Cause::NEW
 };

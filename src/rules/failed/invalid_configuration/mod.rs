@@ -4,6 +4,7 @@
 
 mod arguments;
 mod expressions;
+mod external;
 mod functions;
 mod names;
 mod provisioners;
@@ -105,6 +106,10 @@ pub(crate) const RULE: Rule = Rule {
         arguments::BAD_SELECTOR,
         functions::NOT_UTF_8,
         arguments::IGNORES_COMPUTED,
+        external::PROGRAM_FAILED,
+        external::PROGRAM_NOT_FOUND,
+        external::PROGRAM_ANSWER,
+        expressions::NO_INDEX_IN_0_11,
     ]),
     ..rule!("invalid-configuration", Scope::Any)
 };
