@@ -27,6 +27,9 @@ use crate::value::{Guarded, pattern};
 /// No real error is wrapped more often.
 const MAX_WRAPPERS: usize = 50;
 
+/// What Terraform and the providers say when a run is stopped from outside.
+pub(crate) const INTERRUPTIONS: [&str; 3] = ["execution halted", "context canceled", "operation canceled"];
+
 pub(crate) struct Failure<'a> {
     pub diagnostic: &'a Diagnostic,
     /// Of the resource that it names, or of the only one that the apply was still at work on.
@@ -74,6 +77,10 @@ impl<'a> Failure<'a> {
 
     pub fn is_error(&self) -> bool {
         self.diagnostic.is_error
+    }
+
+    pub fn is_interruption(&self) -> bool {
+        self.message.says_any(&INTERRUPTIONS)
     }
 
     pub fn resource_type(&self) -> &str {

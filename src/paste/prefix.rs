@@ -68,7 +68,9 @@ fn strip_one(line: &mut Line, continues: &mut bool) -> bool {
         return true;
     } else if let Some(found) = labelled(text) {
         unit = found.iter().skip(1).flatten().next().map(|name| name.as_str().into());
-        found[0].len()
+        // A label can end in the name of a program, which these words look like.
+        let severity = ["Error: ", "Warning: "].iter().find(|word| found[0].ends_with(*word));
+        found[0].len() - severity.map_or(0, |word| word.len())
     } else if let Some(length) = marker(text) {
         length
     } else {

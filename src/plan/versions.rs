@@ -112,6 +112,10 @@ impl Versions {
     /// Reads `init` and `version` output, a lock file, `required_providers`, and the lines of a bug report.
     pub(super) fn scan(&mut self, line: &str) {
         self.is_opentofu |= line.starts_with("OpenTofu ");
+        if line.starts_with("An execution plan has been generated") {
+            // Later releases open a plan with other words.
+            self.note_constraint(TERRAFORM, "< 0.15.0");
+        }
         if line.len() > 300 {
             return;
         }

@@ -79,7 +79,7 @@ impl Report {
                     "The paste shows no failure, and no plan.".into()
                 }
                 (None, 0) if changes_outputs => "Only outputs change, and no resource does.".into(),
-                (None, 0) if leaves_doubt => "No changes.".into(),
+                (None, 0) if leaves_doubt || has_hint => "No changes.".into(),
                 (None, 0) => "No changes, and nothing wrong.".into(),
                 (None, count) if has_hint => {
                     let changes = if count == 1 { "this change" } else { "these changes" };

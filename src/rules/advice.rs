@@ -147,14 +147,27 @@ impl Context<'_> {
                  data source that lists what exists, or a pattern that matches no file. Build it from fixed values.",
             );
         }
-        finding.fix("restore", "To go on managing it, put it back in the configuration", []);
-        let title = "To stop managing it and keep the object, take it out of the state";
-        // Until the apply, the state has it at the address that it moves from.
+        let may_be_destroy_run = object.change.reason.is_none() && !self.plans_any_write();
+        let title = match may_be_destroy_run {
+            true => "To go on managing it, run no destroy. If its block is gone, put it back in the configuration",
+            false => "To go on managing it, put it back in the configuration",
+        };
+        finding.fix("restore", title, []);
         let forget = match &object.change.moved_from {
+            // Until the apply, the state has it at the address that it moves from.
             Some(stored) => self.terraform(&["state", "rm", stored]),
+            None if may_be_destroy_run => self.terraform(&["state", "rm", &object.address().text]),
             None => self.forget(object.address()),
         };
+        let mut title = "To stop managing it and keep the object, take it out of the state".to_owned();
+        if let Some(namespace) = self.destroyed_namespace_of(object) {
+            title += &format!(". Keep {} too, or it goes with that namespace", code(namespace.address()));
+        }
         finding.fix("forget", title, [forget]);
+        if may_be_destroy_run {
+            let why = "It passes over that block, and deletes the object.";
+            finding.dead_end("removed-block", "A `removed` block, if this is a destroy run", why);
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::replaced::unexplained_replace;
-use super::{Context, RULES, Rule, diagnose, other_holder, too_late, under_test};
+use super::{Context, RULES, Rule, diagnose, mocked_inputs, other_holder, too_late, under_test};
 use crate::finding::{Confidence, Finding, Outcome, Placed, Target};
 use crate::object::{Object, Sameness};
 use crate::plan::{Action, Address, Block, Form};
@@ -37,6 +37,7 @@ pub(crate) fn check_all(contexts: &[Context], pasted: &[Block]) -> Conclusions {
         for Placed { finding, .. } in &mut findings {
             context.warn_of_major_upgrades(finding);
             under_test::correct(context, finding);
+            mocked_inputs::correct(context, finding);
         }
         conclusions.findings.extend(findings);
     }

@@ -9,10 +9,10 @@ use super::shared::HolderIndex;
 use super::{moves, renamed_modules};
 use crate::failure::{Clues, Failure};
 use crate::object::{LiveIndex, Object};
-use crate::plan::{Action, Address, Block, Change, Input, Run, Versions};
+use crate::plan::{Action, Address, Block, Change, Input, MOCKED, Run, Versions};
 use crate::provider::Sources;
 use crate::schema::{Crd, Index};
-use crate::value::VersionRange;
+use crate::value::{Guarded, VersionRange};
 
 /// Enough of a block's instances, or of its dependents, to point the way.
 const MAX_RELATED: usize = 100;
@@ -62,6 +62,8 @@ pub(crate) struct Context<'a> {
     pub objects: Vec<Object<'a>>,
     /// One for each diagnostic, in order.
     pub failures: Vec<Failure<'a>>,
+    /// Terragrunt has warned that it planned with `mock_outputs`.
+    pub(super) has_mocked_inputs: bool,
     configuration: BlockIndex<'a>,
     by_address: HashMap<&'a Address, usize>,
     /// By the address without instance keys, with its modules and without them.
@@ -79,6 +81,8 @@ pub(crate) struct Context<'a> {
     recurrences: HashMap<usize, Recurrence>,
     gone: HashMap<&'a Address, &'a Change>,
     destroyed_by_apply: HashSet<&'a Address>,
+    /// By its name, the index of each namespace that the plan destroys.
+    destroyed_namespaces: HashMap<Guarded, usize>,
     /// What `changing_source` found behind each module input.
     input_sources: RefCell<HashMap<String, Option<usize>>>,
 }
@@ -93,6 +97,7 @@ impl<'a> Context<'a> {
             run,
             objects: Vec::with_capacity(run.changes.len()),
             failures: run.diagnostics.iter().map(|diagnostic| Failure::read(diagnostic, &clues)).collect(),
+            has_mocked_inputs: run.diagnostics.iter().any(|it| it.text.contains(MOCKED)),
             configuration: BlockIndex::of(&run.configuration),
             by_address: HashMap::new(),
             by_block: HashMap::new(),
@@ -106,6 +111,7 @@ impl<'a> Context<'a> {
             recurrences: HashMap::new(),
             gone: deleted.filter_map(|drift| Some((drift.address.as_ref()?, drift))).collect(),
             destroyed_by_apply: run.log.destroyed.iter().collect(),
+            destroyed_namespaces: HashMap::new(),
             input_sources: RefCell::default(),
         };
         for (position, failure) in context.failures.iter().enumerate() {
@@ -133,6 +139,10 @@ impl<'a> Context<'a> {
             &self.background.crds,
             &self.background.live,
         ));
+        let object = &self.objects[index];
+        if object.is_destroyed() && object.stored_identity.is_kind("Namespace") {
+            self.destroyed_namespaces.extend(object.stored_identity.name.clone().map(|name| (name, index)));
+        }
         self.by_action.entry(change.action).or_default().push(index);
         if let Some(address) = address.filter(|_| change.deposed.is_none()) {
             self.by_address.insert(address, index);
@@ -167,6 +177,16 @@ impl<'a> Context<'a> {
 
     pub(super) fn with_action(&self, action: Action) -> impl Iterator<Item = &Object<'a>> {
         self.by_action.get(&action).into_iter().flatten().map(|&index| &self.objects[index])
+    }
+
+    /// A destroy run does not.
+    pub(super) fn plans_any_write(&self) -> bool {
+        [Action::Create, Action::Update, Action::Replace].iter().any(|action| self.by_action.contains_key(action))
+    }
+
+    /// The namespace of `object`, if this plan destroys it.
+    pub(super) fn destroyed_namespace_of(&self, object: &Object) -> Option<&Object<'a>> {
+        self.destroyed_namespaces.get(object.stored_identity.namespace.name()?).map(|&index| &self.objects[index])
     }
 
     /// The live object at that address, and never a deposed one.

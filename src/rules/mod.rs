@@ -37,6 +37,7 @@ mod generated;
 mod incident;
 mod lost;
 mod merge;
+mod mocked_inputs;
 mod moves;
 mod other_holder;
 mod recurrence;

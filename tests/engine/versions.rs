@@ -58,10 +58,13 @@ fn nobody_is_told_to_upgrade_to_what_they_have() {
     assert!(!stale().provider("kubernetes=2.13.0").report().fixes("stale-state-field").contains(">= 2.13.0"));
 }
 
+fn left_out(address: &str) -> String {
+    text_plan("-", address, "").replacen('\n', &format!("\n  # (because {address} is not in configuration)\n"), 1)
+}
+
 #[test]
 fn older_terraform_gets_commands_for_blocks_that_it_lacks() {
-    let destroy =
-        |version| paste(text_plan("-", "helm_release.db", "")).terraform(version).report().fixes("planned-destroy");
+    let destroy = |version| paste(left_out("helm_release.db")).terraform(version).report().fixes("planned-destroy");
     assert!(destroy("1.7.0").contains("removed {"));
     assert!(destroy("1.5.7").contains("terraform state rm helm_release.db"));
 }
@@ -83,4 +86,13 @@ fn a_fix_that_needs_the_next_major_release_says_so() {
     };
     assert!(fixes("kubernetes=2.38.0").contains("upgrade guide"));
     assert!(!fixes("kubernetes=3.0.1").contains("upgrade guide"));
+}
+
+#[test]
+fn the_opening_of_a_plan_can_date_its_terraform() {
+    let fixes = |opening: &str| {
+        paste(format!("{opening}\n\n{}", left_out("kubernetes_secret.a"))).report().fixes("planned-destroy")
+    };
+    assert!(fixes("An execution plan has been generated and is shown below.").contains("state rm"));
+    assert!(fixes("Terraform used the selected providers to generate the following").contains("removed {"));
 }

@@ -220,7 +220,9 @@ fn advise(context: &Context, incident: &Incident, missing: &MissingKind, finding
     if missing.asked_by == AskedBy::State {
         finding.detail("The kind is read from the state, so editing the manifest does not help.");
         let forget = context.terraform(&["state", "rm", &incident.address().text]);
-        return finding.fix("forget", "If the CRD was deleted, its objects went with it: forget this one", [forget]);
+        let title = "If the CRD was deleted, its objects went with it: forget this one. Until the CRD is back, take its \
+                     block out too, which even a destroy plans";
+        return finding.fix("forget", title, [forget]);
     }
     if incident.message.says("for read of resource") {
         let title = "This is a refresh, in the `apiVersion` of the state. If that is gone, forget the object and \

@@ -33,11 +33,10 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         offer_move(context, object, new, &mut finding);
     }
     // A destroy run gives no reason, and does nothing else.
-    let does_more = || {
-        [Action::Create, Action::Update, Action::Replace].into_iter().any(|it| context.with_action(it).next().is_some())
-    };
-    let left_configuration =
-        object.change.reason.map_or_else(|| object.change.cut || does_more(), |it| it == Reason::NotInConfiguration);
+    let left_configuration = object
+        .change
+        .reason
+        .map_or_else(|| object.change.cut || context.plans_any_write(), |it| it == Reason::NotInConfiguration);
     if left_configuration && object.change.deposed.is_none() && !object.address().modules.is_empty() {
         let title = "If it came with an upgrade of the module, pin the earlier release, and read the upgrade guide. \
                      The new one may manage the object elsewhere";

@@ -202,7 +202,14 @@ fn offer_provider_filter(context: &Context, object: &Object, removals: &[&Remova
             });
         }
     }
-    finding.fix("provider-ignore", "Have the provider ignore these keys on every resource", steps);
+    let mut title = "Have the provider ignore these keys on every resource".to_owned();
+    // A Terraform of that age hints at a provider from before this argument.
+    if context.lacks(terraform::MOVED_BLOCKS)
+        && context.version(manifest::PROVIDER).may_be_before(typed::IGNORES_METADATA)
+    {
+        title += &format!(". That takes provider {} or later", typed::IGNORES_METADATA);
+    }
+    finding.fix("provider-ignore", title, steps);
 }
 
 fn offer_rancher_upgrade(context: &Context, removals: &[&Removal], finding: &mut Finding) {

@@ -71,7 +71,8 @@ const NEVER_DEPLOYED: Cause = Cause {
     captures: &[("name", r#""([^"]+)" has no deployed"#)],
     summary: "Helm cannot upgrade {resource}, because no revision of it ever succeeded, or it is half uninstalled.",
     details: &[
-        "With no good revision to go back to, only `helm uninstall` helps. It deletes what the release has made.",
+        "A revision that is `uninstalling` can be rolled back to as well. If all have failed, only `helm uninstall` \
+         helps, which deletes what the release has made.",
     ],
     fixes: &[Advice(
         "inspect",

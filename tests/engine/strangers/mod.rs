@@ -2,6 +2,7 @@
 
 mod aftermath;
 mod day_two;
+mod destroys;
 mod edits;
 mod errors;
 mod fixes;
@@ -16,6 +17,7 @@ mod positions;
 mod provider_block;
 mod reading;
 mod refactors;
+mod terragrunt;
 mod unseen_values;
 mod upgrades;
 mod upstream;

@@ -165,3 +165,15 @@ fn a_namespace_exists_if_a_refreshed_object_is_in_it() {
     assert_link_agrees(beside(resident));
     assert!(said_of(&refusal(), "already-exists").contains("`create_namespace = true`"));
 }
+
+#[test]
+fn several_taken_names_in_an_empty_state_hint_at_another_workspace() {
+    let first_fix = |refresh: &str, errors: &str| {
+        let text = format!("{refresh}{}\n{errors}", namespace("+", "shop"));
+        paste(text).report().finding("already-exists")["fixes"][0]["id"].clone()
+    };
+    let both = refusal() + &error("kubernetes_secret.b", "secrets \"b\" already exists", "").paste;
+    assert_eq!(first_fix("", &both), "check-state");
+    assert_eq!(first_fix("", &refusal()), "import");
+    assert_eq!(first_fix("kubernetes_secret.c: Refreshing state... [id=web/c]\n", &both), "import");
+}

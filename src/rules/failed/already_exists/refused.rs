@@ -176,8 +176,23 @@ fn not_in_state(context: &Context, incident: &Incident) -> Finding {
             finding.detail("Provider 3 also drops a release from the state when a refresh cannot read it.");
         }
     }
+    notice_empty_state(context, &mut finding);
     notice_race(context, incident, &mut finding);
     finding
+}
+
+/// Two states that import one object each destroy it.
+fn notice_empty_state(context: &Context, finding: &mut Finding) {
+    let run = context.run;
+    let is_first_run = || run.untouched.is_empty() && context.with_action(Action::Create).count() == run.changes.len();
+    let mut refused = context.failures.iter().filter(|it| matches!(it.statement, Statement::AlreadyExists { .. }));
+    if !run.shows_all_changes() || run.is_test || refused.nth(1).is_none() || !is_first_run() {
+        return;
+    }
+    let title = "This plan only creates, and several of its objects exist. So see first whether another workspace, or \
+                 another key of the backend, has them. If so, import nothing: a destroy of either would delete them";
+    finding.fix("check-state", title, [context.terraform(&["workspace", "list"])]);
+    finding.put_fix_first("check-state");
 }
 
 /// Terraform runs the destroy of an old address and the create of a new one at once. A plan would show both.

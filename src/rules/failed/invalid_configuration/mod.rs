@@ -11,6 +11,7 @@ mod provisioners;
 mod references;
 mod run;
 mod syntax;
+mod terragrunt;
 mod waits;
 
 use crate::rules::prelude::*;
@@ -110,6 +111,10 @@ pub(crate) const RULE: Rule = Rule {
         external::PROGRAM_NOT_FOUND,
         external::PROGRAM_ANSWER,
         expressions::NO_INDEX_IN_0_11,
+        run::PLAN_OF_OTHER_RELEASE,
+        terragrunt::NO_OUTPUTS,
+        terragrunt::MOCK_OUTPUTS,
+        terragrunt::HOOK,
     ]),
     ..rule!("invalid-configuration", Scope::Any)
 };

@@ -98,7 +98,8 @@ pub(super) const DECODED_ALREADY: Cause = Cause {
 };
 
 pub(super) const NO_DEFAULT_SECRET: Cause = Cause {
-    says: &[&["RFC 1123 subdomain", "resource name may not be empty"], &["name"]],
+    says: &[&["RFC 1123 subdomain", "resource name may not be empty", "Deprecated"], &["name"]],
+    as_warning: Some(Outcome::NeedsAttention),
     when: Some(|incident| incident.reads(pattern!(r"\.default_secret_name$"))),
     summary: "`default_secret_name` is empty. From Kubernetes 1.24 on, a service account gets no Secret of its own.",
     fixes: &[Advice(

@@ -2,6 +2,7 @@
 //!
 //! Source: hashicorp/terraform, as named in each entry.
 
+use crate::failure::INTERRUPTIONS;
 use crate::rules::prelude::*;
 
 pub(super) const NO_SUCH_ADDRESS: Cause = Cause {
@@ -105,9 +106,23 @@ pub(super) const STALE_PLAN: Cause = Cause {
     ..Cause::NEW
 };
 
+pub(super) const PLAN_OF_OTHER_RELEASE: Cause = Cause {
+    says: &[&["plan files cannot be transferred between"]],
+    is_distinctive: true,
+    summary: "This plan was saved by another release of Terraform than the one that reads it.",
+    fixes: &[Advice("same-release", "Pin one release for the plan and for the apply, and plan again", &[])],
+    source: "hashicorp/terraform, internal/plans/planfile/tfplan.go",
+    examples: &[(
+        "",
+        "Failed to read plan from plan file\nplan files cannot be transferred between different versions",
+    )],
+    near_misses: &[("", "Failed to read plan from plan file\nunexpected EOF")],
+    ..Cause::NEW
+};
+
 pub(super) const INTERRUPTED: Cause = Cause {
     scope: Scope::Kubernetes,
-    says: &[&["execution halted", "context canceled", "operation canceled"]],
+    says: &[&INTERRUPTIONS],
     is_general: true,
     summary: "The run was interrupted: by Ctrl-C, by a CI job's time limit, or by another error. This message is \
               only an effect.",

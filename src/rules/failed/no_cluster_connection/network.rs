@@ -2,6 +2,7 @@
 //!
 //! Source: the `net`, `net/http` and `crypto/x509` packages of Go.
 
+use crate::plan::Activity;
 use crate::rules::connection::{ABOUT_CLUSTER, CLUSTER_INFO, NO_ADDRESS};
 use crate::rules::prelude::*;
 use crate::rules::served;
@@ -35,17 +36,28 @@ pub(super) const REFUSED: Cause = Cause {
         "Start the cluster or wait for it, or give the provider its current address",
         &[],
     )],
-    refine: Some(notice_own_kubeconfig),
+    refine: Some(|context, incident, finding| {
+        notice_own_kubeconfig(incident, finding);
+        offer_to_forget(context, incident, finding);
+    }),
     examples: &[(TYPED, r#"Get "https://10.0.0.1/api": dial tcp 10.0.0.1:443: connect: connection refused"#)],
     ..IN_TRANSIT
 };
 
 /// Unlike the other providers, kubectl's reads `~/.kube/config` unasked.
-fn notice_own_kubeconfig(_: &Context, incident: &Incident, finding: &mut Finding) {
+fn notice_own_kubeconfig(incident: &Incident, finding: &mut Finding) {
     if incident.is_from(Family::Kubectl) {
         let title = "If that is not the cluster that you meant, the kubectl provider has taken it from your \
                      kubeconfig. Give it a block of its own, with `host`, credentials and `load_config_file = false`";
         finding.fix("configure", title, []);
+    }
+}
+
+fn offer_to_forget(context: &Context, incident: &Incident, finding: &mut Finding) {
+    let is_stored = incident.activity().is_none_or(|it| it == Activity::Destroying);
+    if is_stored && !incident.address().is_data_source() {
+        let forget = context.terraform(&["state", "rm", &incident.address().text]);
+        finding.fix("forget", "If the cluster is gone for good, so is this object", [forget]);
     }
 }
 

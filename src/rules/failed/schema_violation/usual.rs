@@ -225,7 +225,7 @@ static ALL: &[Usual] = &[
         key: "schedule",
         says: "",
         why: "A schedule has five fields, from the minute to the day of the week, with no seconds and no year. Sunday is \
-              0, and not 7.",
+              0, and not 7. A zone has a field of its own, and cannot stand before it as `CRON_TZ=`.",
         fix: "Write the same times in that form",
         command: None,
     },

@@ -351,13 +351,17 @@ fn offer_to_keep_failed(incident: &Incident, finding: &mut Finding) {
     }
 }
 
-/// An apply that hangs is pasted before it fails.
+/// An apply that hangs is stopped, or is pasted before it fails.
 fn still_waiting(context: &Context) -> Option<Finding> {
     let run = context.run;
     let is_ours = |address: &Address| Family::of(&address.resource_type) != Family::Other;
     let waiting = run.log.operations().filter(|it| it.is_waiting && is_ours(&it.address));
-    let last = waiting.max_by_key(|it| it.line).filter(|_| !run.has_errors() && !run.log.is_complete)?;
-    let summary = format!("The paste ends while Terraform still waits for {}.", code(&last.address));
+    let has_own_error = context.failures.iter().any(|it| it.is_error() && !it.is_interruption());
+    let last = waiting.max_by_key(|it| it.line).filter(|_| !has_own_error && !run.log.is_complete)?;
+    let summary = match run.has_errors() {
+        true => format!("The run was stopped while Terraform still waited for {}.", code(&last.address)),
+        false => format!("The paste ends while Terraform still waits for {}.", code(&last.address)),
+    };
     let mut finding = Finding::new(Outcome::Fine, summary);
     finding.cite(last.line, format!("{}: still going on", last.address), "not finished");
     finding.undecided("It may only be slow. If not, the error that follows the timeout says more.");

@@ -2,6 +2,8 @@
 //!
 //! Source: the Kubernetes documentation of finalizers.
 
+mod uninstall;
+
 use crate::object::Loss;
 use crate::plan::Activity;
 use crate::rules::prelude::*;
@@ -17,8 +19,10 @@ pub(crate) const RULE: Rule = Rule {
         IN_USE,
         DELETED_TWICE,
         NAMESPACE_GOES,
-        UNINSTALL_TIMED_OUT,
+        uninstall::UNINSTALL_TIMED_OUT,
         CRD_GOES,
+        uninstall::HOOK_TIMED_OUT,
+        uninstall::HOOK_LEFT_OVER,
     ]),
     ..rule!("stuck-deleting", Scope::Kubernetes)
 };
@@ -31,8 +35,6 @@ const STATED: Cause = Cause {
         "last state: 'Terminating'",
         "still exists",
         "waiting for deletion",
-        "uninstallation completed with",
-        "Error uninstalling release",
     ]],
     unless: &[
         "Unauthorized",
@@ -200,39 +202,6 @@ const NAMESPACE_GOES: Cause = Cause {
         "secrets \"a\" is forbidden: unable to create new content in namespace b because it is being terminated",
     )],
     near_misses: &[("kubernetes_secret", "secrets \"a\" is forbidden: exceeded quota: b")],
-    ..Cause::NEW
-};
-
-const UNINSTALL_TIMED_OUT: Cause = Cause {
-    scope: Scope::HELM,
-    says: &[
-        &["uninstallation completed with", "Error uninstalling release"],
-        &["timed out waiting for the condition", "context deadline exceeded"],
-    ],
-    when: Some(|incident| incident.speaker != Speaker::Transport),
-    is_distinctive: true,
-    summary: "Helm gave up waiting while it uninstalled {resource}.",
-    candidates: &[
-        "a finalizer holds one of its objects, and that controller is gone or failing.",
-        "one of the chart's delete hooks does not finish.",
-        "a clean-up, such as that of a load balancer, is only slow.",
-    ],
-    check: Some((
-        "kubectl get all,pvc,ingress -n {namespace}",
-        "to see what is left. A Job that has not completed is a hook",
-    )),
-    fixes: &[
-        Advice("inspect", "If an object is left, read its `metadata.finalizers`, and get that controller running", &[]),
-        Advice("skip-hooks", "If a hook hangs, mend its pod. `helm uninstall --no-hooks` skips what it does", &[]),
-        Advice("longer-timeout", "If it is only slow, raise `timeout`", &[]),
-    ],
-    source: "helm/helm, pkg/action/uninstall.go",
-    examples: &[(
-        "",
-        "Error uninstalling release\nUnable to uninstall Helm release a: 1 error occurred: * timed out waiting \
-             for the condition",
-    )],
-    near_misses: &[("", "Error uninstalling release\nUnable to uninstall Helm release a: Unauthorized")],
     ..Cause::NEW
 };
 

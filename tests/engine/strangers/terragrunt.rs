@@ -1,0 +1,61 @@
+//! What Terragrunt says itself, beside the plans of its units.
+
+use super::*;
+
+const MOCKS: &str = "Config ./base is a dependency of ./app that has no outputs, but mock outputs provided and \
+                     returning those in dependency output.";
+
+fn logged(level: &str, unit: &str, text: &str) -> String {
+    let label = if unit.is_empty() { String::new() } else { format!("[{unit}] ") };
+    let program = if level == "STDOUT" { "terraform: " } else { "" };
+    text.lines().map(|line| format!("10:00:00.000 {level:6} {label}{program}{line}\n")).collect()
+}
+
+fn beside_clean_plan(log: &str) -> Input {
+    paste(logged("STDOUT", "base", "No changes. Your infrastructure matches the configuration.") + log)
+}
+
+#[test]
+fn a_unit_that_did_not_run_is_a_failure() {
+    for (unit, text) in [
+        (
+            "app",
+            "Error: Unsupported attribute\n  on terragrunt.hcl line 5:\nThis object does not have an attribute named \"a\".",
+        ),
+        ("app", "Module ./app has finished with an error: ./base is a dependency of ./app but detected no outputs."),
+        ("app", "Module ./app has finished with an error: something new"),
+        ("app", "Hook \"check\" (command: false) exited with non-zero exit code 1"),
+        ("", "Run failed: error occurred:\n\n* something new"),
+    ] {
+        let input = beside_clean_plan(&logged("ERROR", unit, text));
+        assert!(input.report().0["verdict"].to_string().contains("1 failed"), "{text}");
+        assert_link_agrees(input);
+    }
+}
+
+#[test]
+fn its_echo_of_an_error_or_of_an_exit_code_is_no_failure() {
+    let ended =
+        |status: u8| logged("ERROR", "app", &format!("Module ./app has finished with an error: exit status {status}"));
+    let summary = logged("ERROR", "", "Run failed: error occurred:\n\n* Failed to execute \"terraform\"");
+    let failed = logged("STDERR", "app", &error("helm_release.a", "context deadline exceeded", "").paste);
+    assert_eq!(beside_clean_plan(&(failed + &summary)).report().rules(), ["wait-timeout"]);
+    assert_eq!(beside_clean_plan(&ended(2)).report().rules(), [""; 0]);
+    assert_eq!(beside_clean_plan(&ended(1)).report().rules(), ["unrecognised-error"]);
+}
+
+#[test]
+fn mock_outputs_are_ruled_out_before_any_edit() {
+    let with = |warning: &str, symbol: &str, body: &str| {
+        let plan = text_plan(symbol, "helm_release.a", body);
+        paste(logged("WARN", "app", warning) + &logged("STDOUT", "app", &plan))
+    };
+    let moved = |warning| with(warning, "-/+", "\n      ~ namespace = \"shop\" -> \"mock\" # forces replacement");
+    let report = moved(MOCKS).report();
+    assert_eq!(report.finding("identity-change")["fixes"][0]["id"], "real-outputs");
+    assert_eq!(report.finding("invalid-configuration")["severity"], "warning");
+    assert_link_agrees(moved(MOCKS));
+    assert!(!moved("Something else.").report().fixes("identity-change").contains("real outputs"));
+    let first_plan = with(MOCKS, "+", "\n      + namespace = \"mock\"").report();
+    assert_eq!(first_plan.finding("invalid-configuration")["severity"], "info");
+}

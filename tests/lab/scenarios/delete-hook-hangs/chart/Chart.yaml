@@ -1,0 +1,3 @@
+apiVersion: v2
+name: app
+version: 0.1.0
