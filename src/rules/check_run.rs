@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::replaced::unexplained_replace;
-use super::{Context, RULES, Rule, diagnose, mocked_inputs, other_holder, too_late, under_test};
+use super::{Context, RULES, Rule, diagnose, mocked_inputs, other_holder, shared, too_late, under_test};
 use crate::finding::{Confidence, Finding, Outcome, Placed, Target};
 use crate::object::{Object, Sameness};
 use crate::plan::{Action, Address, Block, Form};
@@ -41,6 +41,7 @@ pub(crate) fn check_all(contexts: &[Context], pasted: &[Block]) -> Conclusions {
         }
         conclusions.findings.extend(findings);
     }
+    shared::note_moves(contexts, &mut conclusions.findings);
     conclusions
 }
 

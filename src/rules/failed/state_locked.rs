@@ -5,8 +5,11 @@
 
 use crate::rules::prelude::*;
 
-pub(crate) const RULE: Rule =
-    Rule { on_error: Some(error), causes: &Cause::list([HELD, NOT_SAVED]), ..rule!("state-locked", Scope::Any) };
+pub(crate) const RULE: Rule = Rule {
+    on_error: Some(error),
+    causes: &Cause::list([HELD, NOT_SAVED, TOO_LARGE]),
+    ..rule!("state-locked", Scope::Any)
+};
 
 const NO_LOCK: (&str, &str, &str) = ("no-lock", "`-lock=false`", "Two runs that write one state can corrupt it.");
 
@@ -61,3 +64,27 @@ fn error(context: &Context, incident: &Incident) -> Vec<Finding> {
     finding.dead_end(NO_LOCK.0, NO_LOCK.1, NO_LOCK.2);
     vec![finding]
 }
+
+const TOO_LARGE: Cause = Cause {
+    says: &[&["\"tfstate-"], &["Too long: "]],
+    unless: &["Failed to persist state to backend"],
+    when: Some(|incident| incident.known_address().is_none()),
+    is_distinctive: true,
+    summary: "The `kubernetes` backend keeps the state in a Secret, and this state no longer fits in one.",
+    fixes: &[Advice(
+        "other-backend",
+        "Keep `errored.tfstate` if the run wrote one. Then push it to another backend, or split the root module",
+        &[],
+    )],
+    source: "hashicorp/terraform, internal/backend/remote-state/kubernetes/client.go",
+    examples: &[(
+        "",
+        "Error saving state: Secret \"tfstate-default-a\" is invalid: data: Too long: must have at most 1048576 \
+             bytes",
+    )],
+    near_misses: &[(
+        "kubernetes_secret",
+        "Secret \"tfstate-default-a\" is invalid: data: Too long: must have at most 1048576 bytes",
+    )],
+    ..Cause::NEW
+};

@@ -1,8 +1,10 @@
 //! Finds the resources that are to manage one and the same object.
 
 mod holders;
+mod units;
 
 pub(super) use holders::{Holder, HolderIndex};
+pub(super) use units::note_moves;
 
 use super::prelude::*;
 use crate::provider::{Identity, Namespace, typed};

@@ -59,3 +59,17 @@ fn mock_outputs_are_ruled_out_before_any_edit() {
     let first_plan = with(MOCKS, "+", "\n      + namespace = \"mock\"").report();
     assert_eq!(first_plan.finding("invalid-configuration")["severity"], "info");
 }
+
+#[test]
+fn an_object_that_moves_to_another_unit_is_imported_there() {
+    let plan = |unit: &str, symbol: &str, name: &str| {
+        let body = format!(
+            "\n      {symbol} metadata {{\n          {symbol} name = \"{name}\"\n          {symbol} namespace = \"shop\"\n        }}"
+        );
+        logged("STDOUT", unit, &text_plan(symbol, "kubernetes_secret.a", &body))
+    };
+    let beside = |name: &str| paste(plan("db", "-", "key") + &plan("app", "+", name));
+    assert!(beside("key").report().fixes("planned-destroy").contains("import it in `app` as `shop/key`"));
+    assert!(!beside("other").report().fixes("planned-destroy").contains("import"));
+    assert_link_agrees(beside("key"));
+}

@@ -238,7 +238,7 @@ pub(super) const REMOTE_SCHEMA: Cause = Cause {
 pub(super) const UNREACHABLE_SCHEMA: Cause = Cause {
     says: &[
         &["values don't meet the specifications of the schema"],
-        &["Get \"http", "Could not read schema from HTTP"],
+        &["Get \"http", "Could not read schema from HTTP", "HTTP request"],
     ],
     is_distinctive: true,
     summary: "The schema in the chart of {resource} refers to a URL, which this machine cannot fetch. Your values were \

@@ -214,3 +214,34 @@ pub(super) const ENTRY_OF_NODES: Cause = Cause {
     )],
     ..Cause::NEW
 };
+
+pub(super) const MODULE_WAITED: Cause = Cause {
+    says: &[&["/healthz\""], &["timeout", "timed out", "deadline exceeded", "no such host", "connection refused"]],
+    when: Some(|incident| incident.resource_type() == "http" && incident.message.says(".eks.amazonaws.com")),
+    is_distinctive: true,
+    summary: "The EKS module asks the cluster's endpoint whether it is up, and {resource} got no answer.",
+    candidates: &[
+        "the endpoint is private, or its list of networks leaves this machine out.",
+        "the cluster is new, and took longer than the module waits.",
+    ],
+    check: Some(("curl --insecure ENDPOINT/healthz", "where Terraform runs")),
+    fixes: &[
+        Advice(
+            "check-endpoint",
+            "Run Terraform where it reaches the endpoint, or allow this machine in \
+             `cluster_endpoint_public_access_cidrs`",
+            &[],
+        ),
+        Advice("longer-timeout", "If it answers by now, apply again, and raise `wait_for_cluster_timeout`", &[]),
+    ],
+    source: "terraform-aws-modules/terraform-aws-eks 15 to 17, data.tf",
+    examples: &[(
+        "data.http",
+        "Error making request: Get \"https://a.eks.amazonaws.com/healthz\": dial tcp 10.0.0.1:443: i/o timeout",
+    )],
+    near_misses: &[(
+        "data.http",
+        "Error making request: Get \"https://a.test/healthz\": dial tcp 10.0.0.1:443: i/o timeout",
+    )],
+    ..Cause::NEW
+};

@@ -48,6 +48,7 @@ pub(crate) const RULE: Rule = Rule {
         rancher::RKE_DOCKER,
         eks::NO_SUCH_ADD_ON,
         eks::ENTRY_OF_NODES,
+        eks::MODULE_WAITED,
     ]),
     ..rule!("cluster-tool-failed", Scope::Any)
 };

@@ -208,6 +208,13 @@ pub(super) const EMPTY_REMOTE_STATE: Cause = Cause {
     ..Cause::NEW
 };
 
+pub(super) const NO_REMOTE_STATE: Cause = Cause {
+    says: &[&["Unable to find remote state"]],
+    summary: "There is no state where a `terraform_remote_state` looks for one.",
+    examples: &[("", "Unable to find remote state\nNo stored state was found for the given workspace")],
+    ..EMPTY_REMOTE_STATE
+};
+
 pub(super) const NOT_THERE_IN_0_11: Cause = Cause {
     says: &[&["' does not have attribute '", "' not found for variable '"], &["for variable '"]],
     is_distinctive: true,

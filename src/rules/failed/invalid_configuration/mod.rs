@@ -115,6 +115,8 @@ pub(crate) const RULE: Rule = Rule {
         terragrunt::NO_OUTPUTS,
         terragrunt::MOCK_OUTPUTS,
         terragrunt::HOOK,
+        expressions::NO_REMOTE_STATE,
+        run::VARIABLE_NOT_GIVEN,
     ]),
     ..rule!("invalid-configuration", Scope::Any)
 };

@@ -295,3 +295,19 @@ pub(super) const MOVE_NOT_TARGETED: Cause = Cause {
     near_misses: &[("", "Moved object still exists")],
     ..Cause::NEW
 };
+
+pub(super) const VARIABLE_NOT_GIVEN: Cause = Cause {
+    says: &[&["No value for required variable"]],
+    is_distinctive: true,
+    summary: "A variable of the root module has no default, and this run was given no value for it.",
+    fixes: &[Advice(
+        "give-variable",
+        "Pass it with `-var-file` or as `TF_VAR_NAME`, also for a destroy. Only `terraform.tfvars` and \
+             `*.auto.tfvars` are read unasked",
+        &[],
+    )],
+    source: "hashicorp/terraform, internal/backend/backendrun/unparsed_value.go",
+    examples: &[("", "No value for required variable")],
+    near_misses: &[("", "Invalid value for variable")],
+    ..Cause::NEW
+};

@@ -269,6 +269,7 @@ const NOT_FOUND_IN_WORDS: Cause = Cause {
         "couldn't find",
         "not exist",
         "as found",
+        "returned 0 results",
     ]],
     when: Some(|incident| {
         let is_found = incident.message.says("as found") && !incident.message.says_any(&["No ", "no ", "othing "]);
