@@ -154,7 +154,7 @@ impl Change {
         match self.reason {
             _ if self.deposed.is_some() => "it is the deposed object of a replacement that did not finish",
             Some(Reason::NotInConfiguration) => "its block is no longer in the configuration",
-            Some(Reason::ModuleRemoved) => "its module is no longer in the configuration",
+            Some(Reason::ModuleRemoved) => "its module is no longer in the configuration, or is switched off",
             Some(Reason::WrongRepetition) => "`count` or `for_each` was added to its block or taken from it",
             Some(Reason::CountIndex) => "`count` no longer reaches its index",
             Some(Reason::EachKey) => "its key is no longer in `for_each`",

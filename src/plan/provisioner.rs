@@ -63,6 +63,6 @@ fn logged_error(line: &str, number: u32, failed: &Diagnostic) -> Option<Diagnost
         return None;
     };
     let mut found = Diagnostic::new(true, vec![(number, text.into())]);
-    found.address = Some(address);
+    (found.address, found.has_location) = (Some(address), true);
     Some(found)
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::diff::DeltaKind;
 use crate::finding::{code, listed};
 use crate::object::Object;
-use crate::plan::Run;
+use crate::plan::{Action, Run};
 use crate::provider::{Family, helm};
 use crate::schema::builtin;
 use crate::schema::validate::{Skipped, Source, Violation};
@@ -42,6 +42,8 @@ enum Topic {
     Chart,
     /// A text plan hides an unchanged `set_wo_revision`.
     WriteOnlyValues,
+    /// With `upgrade_install`, a create can be an upgrade.
+    ExistingRelease,
     OtherProvider,
     /// That of a fragment without a header.
     UnnamedProvider,
@@ -83,6 +85,9 @@ impl Unchecked {
         }
         if object.family == Family::Helm && may_drop_write_only_values(object) {
             self.note(Topic::WriteOnlyValues, &name);
+        }
+        if object.change.action == Action::Create && object.is_on("upgrade_install") == Some(true) {
+            self.note(Topic::ExistingRelease, &name);
         }
         if let Some(topic) = topic_of_claim(object) {
             self.0.entry(topic).or_default();
@@ -139,7 +144,7 @@ impl Unchecked {
         let phrase = |(topic, names): (&Topic, &BTreeSet<String>)| {
             let names = listed(names);
             match topic {
-                Topic::Untargeted => "all that `-target` leaves out of the plan".into(),
+                Topic::Untargeted => "all that `-target` or `-exclude` leaves out of the plan".into(),
                 Topic::UnknownYaml => {
                     format!("the new YAML of {names}, which is unknown, and can still force a replacement")
                 }
@@ -180,6 +185,9 @@ impl Unchecked {
                 Topic::Chart => format!("what the chart of {names} renders"),
                 Topic::WriteOnlyValues => {
                     format!("whether {names} has a `set_wo`, which an upgrade drops unless its revision rises")
+                }
+                Topic::ExistingRelease => {
+                    format!("whether the release of {names} exists, whose values `upgrade_install` would replace")
                 }
                 Topic::OtherProvider => format!("whether {names} will accept the changes"),
                 Topic::UnnamedProvider => "whether the provider will accept the changes".into(),

@@ -8,7 +8,7 @@ use crate::object::{ListArgument, Loss, Object};
 use crate::plan::{Action, Address, Block, Reason};
 use crate::provider::{Family, Identity, kubectl, manifest, terraform, typed};
 use crate::schema::builtin;
-use crate::value::{Data, Guarded, Path, Step, Value, Version, VersionRange, hcl, json, pattern};
+use crate::value::{Data, Guarded, Path, Step, Value, Version, hcl, json, pattern};
 
 /// A fix that would undo more differences than this is left to the user.
 pub(super) const MAX_REVERTED: usize = 20;
@@ -38,23 +38,6 @@ impl Context<'_> {
         let name = source.rsplit('/').next().unwrap_or(source).into();
         let requirement = Edit::RequireProvider { name, source: source.into(), at_least: at_least.to_string() };
         [requirement, self.terraform(&["init", "-upgrade"])]
-    }
-
-    /// A fix that needs a provider's next major release also brings the changes that break configurations.
-    pub(super) fn warn_of_major_upgrades(&self, finding: &mut Finding) {
-        /// Few still run a release before 2.0, so that one is not assumed where the paste shows no version.
-        const LATEST_MAJOR: u32 = 3;
-        let is_major_step = |edit: &Edit| {
-            let Edit::RequireProvider { name, at_least, .. } = edit else { return None };
-            let major = VersionRange::parse(at_least)?.from.0;
-            let (in_use, first) = (self.version(name), Version(major, 0, 0));
-            (in_use.is_before(first) || major >= LATEST_MAJOR && in_use.may_be_before(first)).then_some(major)
-        };
-        for fix in &mut finding.fixes {
-            if let Some(major) = fix.edits.iter().find_map(is_major_step) {
-                fix.title += &format!(". From a release before {major}.0, follow the provider's upgrade guide");
-            }
-        }
     }
 
     /// Stops managing an object without destroying it. A `removed` block cannot take one instance of several.
@@ -104,13 +87,16 @@ impl Context<'_> {
 
     pub(super) fn offer_kubectl(&self, finding: &mut Finding, object: &Object) {
         let from = object.address();
+        let mut title = "Manage it with `kubectl_manifest` instead, which takes over the live object".to_owned();
+        if from.has_key() {
+            title += ". Take every instance of its block out of the state, or the apply destroys the others";
+        }
         let mut edits = vec![self.forget(from.clone()), Edit::AdoptWithKubectl { name: from.name.clone(), from }];
         let is_installed =
             self.versions().owner(kubectl::PROVIDER).is_some() || self.version(kubectl::PROVIDER).exact().is_some();
         if !is_installed {
             edits.extend(self.require("alekc/kubectl", kubectl::OLDEST_VERIFIED));
         }
-        let title = "Manage it with `kubectl_manifest` instead, which takes over the live object";
         finding.fix("kubectl-manifest", title, edits);
     }
 
@@ -160,8 +146,11 @@ impl Context<'_> {
             None => self.forget(object.address()),
         };
         let mut title = "To stop managing it and keep the object, take it out of the state".to_owned();
-        if let Some(namespace) = self.destroyed_namespace_of(object) {
-            title += &format!(". Keep {} too, or it goes with that namespace", code(namespace.address()));
+        for holder in self.destroyed_around(object) {
+            title += &format!(". Keep {} too, or it goes with that", code(holder.address()));
+        }
+        if object.change.reason == Some(Reason::ModuleRemoved) && matches!(forget, Edit::Removed { .. }) {
+            title += ". If the module is only switched off, that takes `state rm`";
         }
         finding.fix("forget", title, [forget]);
         if may_be_destroy_run {
@@ -178,7 +167,8 @@ pub(super) fn offer_to_orphan(finding: &mut Finding, identity: &Identity) {
         let delete =
             ["kubectl", "delete", "statefulset", identity.name_to_write(), "-n", namespace, "--cascade=orphan"];
         let loss = Loss::Described("only the StatefulSet object. Its pods and claims stay, and claims keep their size");
-        let title = "Unless the selector changes, delete it without its pods, and apply: the new one adopts them";
+        let title = "Unless the selector or the name of a claim template changes, delete it without its pods, and \
+                     apply: the new one adopts them";
         finding.destructive_fix("orphan", loss, title, [Edit::run(delete)]);
     }
 }

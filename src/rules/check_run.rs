@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::replaced::unexplained_replace;
-use super::{Context, RULES, Rule, diagnose, mocked_inputs, other_holder, shared, too_late, under_test};
+use super::{Context, RULES, Rule, cautions, diagnose, mocked_inputs, other_holder, shared, too_late, under_test};
 use crate::finding::{Confidence, Finding, Outcome, Placed, Target};
 use crate::object::{Object, Sameness};
 use crate::plan::{Action, Address, Block, Form};
@@ -35,13 +35,15 @@ pub(crate) fn check_all(contexts: &[Context], pasted: &[Block]) -> Conclusions {
         let further = check_findings(context, &findings);
         findings.extend(further);
         for Placed { finding, .. } in &mut findings {
-            context.warn_of_major_upgrades(finding);
             under_test::correct(context, finding);
             mocked_inputs::correct(context, finding);
         }
         conclusions.findings.extend(findings);
     }
     shared::note_moves(contexts, &mut conclusions.findings);
+    for Placed { target, finding, .. } in &mut conclusions.findings {
+        cautions::add(&contexts[target.run], finding);
+    }
     conclusions
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::blocks::BlockIndex;
 use super::recurrence::{self, Recurrence};
-use super::shared::HolderIndex;
+use super::shared::{self, HolderIndex};
 use super::{moves, renamed_modules};
 use crate::failure::{Clues, Failure};
 use crate::object::{LiveIndex, Object};
@@ -81,8 +81,8 @@ pub(crate) struct Context<'a> {
     recurrences: HashMap<usize, Recurrence>,
     gone: HashMap<&'a Address, &'a Change>,
     destroyed_by_apply: HashSet<&'a Address>,
-    /// By its name, the index of each namespace that the plan destroys.
-    destroyed_namespaces: HashMap<Guarded, usize>,
+    /// By its name, the index of each namespace and each CRD that the plan destroys. Only a CRD's name has a dot.
+    destroyed_containers: HashMap<Guarded, usize>,
     /// What `changing_source` found behind each module input.
     input_sources: RefCell<HashMap<String, Option<usize>>>,
 }
@@ -111,7 +111,7 @@ impl<'a> Context<'a> {
             recurrences: HashMap::new(),
             gone: deleted.filter_map(|drift| Some((drift.address.as_ref()?, drift))).collect(),
             destroyed_by_apply: run.log.destroyed.iter().collect(),
-            destroyed_namespaces: HashMap::new(),
+            destroyed_containers: HashMap::new(),
             input_sources: RefCell::default(),
         };
         for (position, failure) in context.failures.iter().enumerate() {
@@ -140,8 +140,10 @@ impl<'a> Context<'a> {
             &self.background.live,
         ));
         let object = &self.objects[index];
-        if object.is_destroyed() && object.stored_identity.is_kind("Namespace") {
-            self.destroyed_namespaces.extend(object.stored_identity.name.clone().map(|name| (name, index)));
+        let is_container =
+            || ["Namespace", "CustomResourceDefinition"].iter().any(|it| object.stored_identity.is_kind(it));
+        if object.is_destroyed() && is_container() {
+            self.destroyed_containers.extend(object.stored_identity.name.clone().map(|name| (name, index)));
         }
         self.by_action.entry(change.action).or_default().push(index);
         if let Some(address) = address.filter(|_| change.deposed.is_none()) {
@@ -184,9 +186,11 @@ impl<'a> Context<'a> {
         [Action::Create, Action::Update, Action::Replace].iter().any(|action| self.by_action.contains_key(action))
     }
 
-    /// The namespace of `object`, if this plan destroys it.
-    pub(super) fn destroyed_namespace_of(&self, object: &Object) -> Option<&Object<'a>> {
-        self.destroyed_namespaces.get(object.stored_identity.namespace.name()?).map(|&index| &self.objects[index])
+    /// The namespace and the CRD of `object`, where this plan destroys them.
+    pub(super) fn destroyed_around(&self, object: &Object) -> impl Iterator<Item = &Object<'a>> {
+        let identity = &object.stored_identity;
+        let names = [identity.namespace.name().cloned(), shared::qualified_kind(identity).map(Guarded::from)];
+        names.into_iter().filter_map(|name| Some(&self.objects[*self.destroyed_containers.get(&name?)?]))
     }
 
     /// The live object at that address, and never a deposed one.

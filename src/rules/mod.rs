@@ -27,6 +27,7 @@ mod advice;
 mod aftermath;
 mod blocks;
 mod cause;
+mod cautions;
 mod check_run;
 mod connection;
 mod context;

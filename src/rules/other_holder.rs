@@ -22,6 +22,10 @@ pub(super) fn warn(context: &Context, object: &Object, finding: &mut Finding) {
         code(other.address)
     ));
     other.cite_in(finding);
+    if is_renamed && object.change.importing {
+        finding.fix("correct-id", "Give its `import` block the `id` of its own object", []);
+        return finding.put_fix_first("correct-id");
+    }
     if is_renamed {
         let title = "If both are one object, take this one out of the state first. The apply then only creates";
         let stored = object.change.moved_from.as_ref().unwrap_or(&address.text);

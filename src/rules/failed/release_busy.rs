@@ -3,6 +3,7 @@
 //!
 //! Source: `errPending` in `pkg/action/action.go` of helm/helm.
 
+use crate::provider::Identity;
 use crate::rules::prelude::*;
 
 pub(crate) const RULE: Rule = Rule { causes: &Cause::list([PENDING, RACE]), ..rule!("release-busy", Scope::HELM) };
@@ -42,15 +43,16 @@ const RACE: Cause = Cause {
     ..Cause::NEW
 };
 
-/// How the mark is cleared depends on whether there is a revision to go back to.
 fn clear_mark(_: &Context, incident: &Incident, finding: &mut Finding) {
     let status = incident.planned.map(|object| object.stored.get("status"));
     let pending = status.filter(|status| status.text().is_some_and(|text| text.starts_with("pending")));
     if let Some(status) = pending {
         finding.cite_value(&Path::parse("status"), status, "the mark");
     }
+    let title = "Then delete Helm's record of that revision, and apply again. The objects stay as they are";
+    finding.fix("delete-record", title, [delete_pending_record(&incident.identity())]);
     if pending.is_some_and(|status| status.is("pending-install")) {
-        let title = "The first install has no revision to go back to, so uninstall it and apply again";
+        let title = "Or uninstall it, and apply again";
         return finding.destructive_fix(
             "uninstall",
             incident.loss(),
@@ -58,13 +60,14 @@ fn clear_mark(_: &Context, incident: &Incident, finding: &mut Finding) {
             [advice::helm("uninstall", &incident.identity())],
         );
     }
-    if pending.is_none() {
-        finding.detail(
-            "If the history holds only a `pending-install`, there is no revision to go back to. Only `helm uninstall` \
-             clears that, and it deletes what the release has made.",
-        );
-    }
-    let title = "Then roll back, and apply again. If the previous revision failed or is gone, add the number of the \
-                 last good one";
+    let title = "Or roll back, which deletes what the interrupted upgrade had added, claims too. If the previous \
+                 revision failed or is gone, add the number of the last good one. A first install has none";
     finding.fix("rollback", title, [advice::helm("rollback", &incident.identity())]);
+}
+
+/// Helm keeps each revision in a Secret. The next run adopts what that one made, by its annotations.
+fn delete_pending_record(release: &Identity) -> Edit {
+    let name = release.name_to_write();
+    let selector = format!("owner=helm,name={name},status in (pending-install,pending-upgrade,pending-rollback)");
+    Edit::run(["kubectl", "delete", "secret", "-n", release.namespace.to_write().unwrap_or("default"), "-l", &selector])
 }

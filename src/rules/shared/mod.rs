@@ -63,7 +63,7 @@ impl ObjectKey {
             false => identity.clone(),
         };
         Some(Self {
-            kind: kind_in_key(&typed_as).unwrap_or_else(|| address.resource_type.clone()),
+            kind: qualified_kind(&typed_as).unwrap_or_else(|| address.resource_type.clone()),
             namespace: identity.namespace.name().cloned(),
             name,
             manager_of_patch: if is_patch && !is_taint { Some(argument("field_manager")?) } else { None },
@@ -71,8 +71,8 @@ impl ObjectKey {
     }
 }
 
-/// The ID of a `kubectl_manifest` has only the plural of a custom kind.
-fn kind_in_key(identity: &Identity) -> Option<String> {
+/// A built-in kind, or else the name of its CRD. The ID of a `kubectl_manifest` has only the plural of a custom kind.
+pub(super) fn qualified_kind(identity: &Identity) -> Option<String> {
     let custom = identity.api_version.as_deref().filter(|it| !builtin::is_builtin_api(it));
     let (kind, plural) = (identity.kind.as_deref(), identity.plural.as_deref());
     match custom.and_then(|it| it.split_once('/')) {

@@ -59,7 +59,8 @@ fn point_to_cause(context: &Context, warning: &Incident, finding: &mut Finding) 
     });
     // Provider 2 has no such title.
     finding.detail(if warning.message.says("Helm release created with warnings") {
-        "Provider 3 leaves it out of the state, so the next apply finds its name taken. Import or uninstall it first."
+        "Provider 3 leaves it out of the state, so the next apply finds its name taken. Import it first. An uninstall \
+         deletes each object of the chart, also one that was there before."
     } else {
         "Provider 2 marks it as tainted, so the next plan replaces it. Provider 3 leaves it out of the state."
     });

@@ -328,7 +328,10 @@ fn a_refresh_that_meets_another_type_blames_the_crd() {
 #[test]
 fn what_a_target_leaves_out_is_not_called_fine() {
     let report = paste("No changes.\n\nWarning: Resource targeting is in effect\n").report();
-    assert_eq!(report.0["verdict"], "No changes. Not checked: all that `-target` leaves out of the plan.");
+    assert_eq!(
+        report.0["verdict"],
+        "No changes. Not checked: all that `-target` or `-exclude` leaves out of the plan."
+    );
 }
 
 #[test]

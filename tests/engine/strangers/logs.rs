@@ -62,3 +62,10 @@ fn a_slow_delete_can_get_more_time() {
     let report = after_log(log, "kubernetes_namespace.a", "context deadline exceeded").report();
     assert!(report.fixes("stuck-deleting").contains("`timeouts`"));
 }
+
+#[test]
+fn a_link_keeps_the_resource_of_an_error_in_a_provisioners_log() {
+    let log = "null_resource.a (remote-exec): The CSIDriver \"b\" is invalid: spec.fsGroupPolicy: Invalid value: \"File\": \
+               field is immutable";
+    assert_link_agrees(after_log(log, "null_resource.a", "remote-exec provisioner error"));
+}

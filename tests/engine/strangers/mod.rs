@@ -1,6 +1,7 @@
 //! Errors and pieces of plans in the shapes that bug reports give them.
 
 mod aftermath;
+mod cautions;
 mod day_two;
 mod destroys;
 mod edits;

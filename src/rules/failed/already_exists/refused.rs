@@ -171,7 +171,10 @@ fn not_in_state(context: &Context, incident: &Incident) -> Finding {
             "An install that failed or was interrupted leaves such a release. `helm list --all` shows it, and `helm \
              uninstall` deletes it with all that it made.",
         );
-        finding.detail("With `upgrade_install = true`, from provider 2.15.0 and 3.1.0 on, an apply takes it over.");
+        finding.detail(
+            "With `upgrade_install = true`, from provider 2.15.0 and 3.1.0 on, an apply takes it over. No plan shows \
+             which of its values that drops, so copy them from `helm get values` first.",
+        );
         if !context.version(helm::PROVIDER).is_before(helm::FRAMEWORK) {
             finding.detail("Provider 3 also drops a release from the state when a refresh cannot read it.");
         }

@@ -35,7 +35,13 @@ fn offer_to_take_over(context: &Context, incident: &Incident, finding: &mut Find
     let upgrade =
         version.may_be_before(helm::TAKES_OWNERSHIP).then(|| context.require("hashicorp/helm", helm::TAKES_OWNERSHIP));
     let edits = upgrade.into_iter().flatten().chain([Edit::set_argument(incident.address(), "take_ownership", "true")]);
-    finding.fix("take-ownership", "Or let the release take over every such object, with `take_ownership`", edits);
+    let title = "Or let the release take over every such object, with `take_ownership`. That takes them from other \
+                 releases too, and the error names only the first";
+    finding.fix("take-ownership", title, edits);
+    finding.detail(
+        "An uninstall deletes all that the release took over. With `atomic`, so does a first install that fails, so \
+         turn that off for it.",
+    );
     finding.fix("leave-out", "If something else should keep it, turn it off in the chart's values", []);
     let is_made_beside = |it: &Address| {
         let kind = typed::kind_of(&it.resource_type).filter(|_| Family::of(&it.resource_type) == Family::Typed);

@@ -3,6 +3,7 @@
 //!
 //! Source: `pkg/apis/*/validation` in kubernetes/kubernetes, and the transition rules of CRDs.
 
+mod deleting;
 mod in_chart;
 mod worded;
 
@@ -167,7 +168,7 @@ fn rejected(context: &Context, incident: &Incident, field: &FieldError) -> Findi
         if incident.is_from(Family::Helm) { incident.object.clone().or(namespace) } else { incident.identity() };
     advice::offer_to_orphan(&mut finding, &refused);
     if incident.is_from(Family::Helm) || incident.is_from(Family::Other) {
-        offer_to_delete(&mut finding, &refused);
+        deleting::offer(incident, &refused, &mut finding);
         if incident.is_from(Family::Other) {
             let title = "If you need the new value, and the next plan still sends it, delete the object and apply";
             finding.retitle_fix("delete-object", title);
@@ -181,23 +182,4 @@ fn rejected(context: &Context, incident: &Incident, field: &FieldError) -> Findi
         finding.dead_end("replace", "`-replace`", why);
     }
     finding
-}
-
-/// Helm or a script makes a missing object anew, so one that holds no data can go without the rest.
-fn offer_to_delete(finding: &mut Finding, refused: &Identity) {
-    const WITHOUT_DATA: [(&[&str], &str); 5] = [
-        (&["CSIDriver", "StorageClass"], "that one object. Its volumes stay, and new ones fail until the apply"),
-        (&["Deployment", "DaemonSet", "Job"], "that one object, with its pods"),
-        (&["Service"], "that one object, with its address"),
-        (&["IngressClass"], "that one object, and may stop its Ingresses until the apply"),
-        (&["RoleBinding", "ClusterRoleBinding"], "that one object, and the access that it gives until the apply"),
-    ];
-    let kind_and_loss =
-        |(kinds, loss): (&[&'static str], _)| Some((*kinds.iter().find(|kind| refused.is_kind(kind))?, loss));
-    let Some((kind, loss)) = WITHOUT_DATA.into_iter().find_map(kind_and_loss) else { return };
-    let kind = kind.to_lowercase();
-    let mut command = vec!["kubectl", "delete", &kind, refused.name_to_write()];
-    command.extend(refused.namespace.to_write().into_iter().flat_map(|namespace| ["-n", namespace]));
-    let title = "If you need the new value, delete it and apply, which makes it anew";
-    finding.destructive_fix("delete-object", Loss::Described(loss), title, [Edit::run(command)]);
 }

@@ -117,6 +117,7 @@ pub(crate) const RULE: Rule = Rule {
         terragrunt::HOOK,
         expressions::NO_REMOTE_STATE,
         run::VARIABLE_NOT_GIVEN,
+        run::OTHER_BACKEND,
     ]),
     ..rule!("invalid-configuration", Scope::Any)
 };

@@ -311,3 +311,29 @@ pub(super) const VARIABLE_NOT_GIVEN: Cause = Cause {
     near_misses: &[("", "Invalid value for variable")],
     ..Cause::NEW
 };
+
+pub(super) const OTHER_BACKEND: Cause = Cause {
+    says: &[&["Backend configuration changed", "Backend configuration block has changed", "Backend type changed"]],
+    is_distinctive: true,
+    summary: "The `backend` settings differ from those that this folder was initialised with.",
+    fixes: &[
+        Advice(
+            "migrate-state",
+            "If the state is to move, copy it to the new place",
+            &[Recipe::Run("{terraform} init -migrate-state")],
+        ),
+        Advice(
+            "reconfigure",
+            "If you only switch to another environment, whose state is there already, copy nothing. With no state \
+             there, the next plan creates everything anew",
+            &[Recipe::Run("{terraform} init -reconfigure")],
+        ),
+    ],
+    source: "hashicorp/terraform, internal/command/meta_backend.go",
+    examples: &[
+        ("", "Backend configuration changed"),
+        ("", "Backend initialization required\nReason: Backend configuration block has changed"),
+    ],
+    near_misses: &[("", "Backend initialization required\nReason: Initial configuration of the requested backend")],
+    ..Cause::NEW
+};

@@ -114,3 +114,30 @@ pub(super) fn next_major(context: &Context, object: &Object) -> Option<Finding> 
     offer_to_compare(&mut finding);
     Some(finding)
 }
+
+pub(super) fn dropped_post_renderer(object: &Object) -> Option<Finding> {
+    // The upgrade to provider 3 stores an empty one.
+    let had_program = || object.stored.dig("postrender.binary_path").text().is_some_and(|path| !path.is_empty());
+    let is_dropped = |it: &&Difference| it.path.is("postrender") && it.kind == DeltaKind::Removed && had_program();
+    let change = object.differences.intended().find(is_dropped).filter(|_| object.family == Family::Helm)?;
+    let summary = format!("Without `postrender`, Helm deletes each object that the program added to {RESOURCE}.");
+    let mut finding = warning(object, change, summary);
+    finding.undecided("That does no harm if it only patched objects, or if the chart now does the same.");
+    offer_to_compare(&mut finding);
+    Some(finding)
+}
+
+/// `atomic` uninstalls a first install that fails.
+pub(super) fn atomic_takeover(object: &Object) -> Option<Finding> {
+    let has_both = ["take_ownership", "atomic"].iter().all(|name| object.is_on(name) == Some(true));
+    if object.family != Family::Helm || object.change.action != Action::Create || !has_both {
+        return None;
+    }
+    let summary = format!("If the install of {RESOURCE} fails, `atomic` deletes the objects that it took over.");
+    let mut finding = Finding::about(object, Outcome::NeedsAttention, summary);
+    finding.cite_value(&Path::parse("atomic"), object.desired.get("atomic"), "uninstalls after a failure");
+    finding.undecided("That does no harm if none of the chart's objects exists yet.");
+    finding.risks_data = true;
+    finding.fix("no-atomic", "Turn it off for this apply", [Edit::set_argument(object.address(), "atomic", "false")]);
+    Some(finding)
+}

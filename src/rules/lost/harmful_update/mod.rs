@@ -18,7 +18,11 @@ pub(crate) const RULE: Rule = Rule { on_change: Some(check), ..rule!("harmful-up
 
 fn check(context: &Context, object: &Object) -> Vec<Finding> {
     if !object.is_update() {
-        return taints::check(object).into_iter().chain(leaves_chart::check(context, object)).collect();
+        return taints::check(object)
+            .into_iter()
+            .chain(leaves_chart::check(context, object))
+            .chain(chart::atomic_takeover(object))
+            .collect();
     }
     let checks = [
         services::lost_address,
@@ -35,6 +39,7 @@ fn check(context: &Context, object: &Object) -> Vec<Finding> {
         dropped_replicas,
         renamed_in_place,
         flux::other_release,
+        chart::dropped_post_renderer,
         taints::check,
     ];
     let found = checks.into_iter().filter_map(|find| find(object));

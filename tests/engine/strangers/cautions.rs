@@ -1,0 +1,90 @@
+//! What a fix can do wrong in another situation that gives the same paste.
+
+use serde_json::{Value, json};
+
+use super::*;
+
+fn left_out(address: &str, reason: &str, before: Value) -> Value {
+    because(change(address, "delete", before, Value::Null), reason)
+}
+
+fn refused_by_helm(names: &[&str]) -> Input {
+    let refusal = |name: &&str| {
+        format!(
+            "cannot patch \"{name}\" with kind Deployment: Deployment.apps \"{name}\" is invalid: spec.selector: Invalid \
+             value: {{}}: field is immutable"
+        )
+    };
+    error("helm_release.a", &names.iter().map(refusal).collect::<Vec<_>>().join(" && "), "")
+}
+
+#[test]
+fn a_delete_names_the_other_objects_that_helm_could_not_patch() {
+    let fixes = |names: &[&str]| refused_by_helm(names).report().fixes("immutable-field");
+    assert!(fixes(&["web", "api"]).contains("Deal with `Deployment/api` in the same go"));
+    assert!(!fixes(&["web"]).contains("in the same go"));
+    assert_link_agrees(refused_by_helm(&["web", "api"]));
+}
+
+#[test]
+fn only_a_command_that_writes_asks_for_the_context() {
+    let report = error("helm_release.a", "another operation (install/upgrade/rollback) is in progress", "").report();
+    let asks = |fix: &Value| fix["title"].to_string().contains("current context");
+    let fixes = items(&report.finding("release-busy")["fixes"]).map(|fix| (fix["id"].as_str().unwrap(), asks(fix)));
+    assert_eq!(Vec::from_iter(fixes), [("inspect", false), ("delete-record", true), ("rollback", true)]);
+}
+
+#[test]
+fn a_removed_block_says_where_it_does_not_work() {
+    let fixes = |input: Input| input.report().fixes("planned-destroy");
+    let gone = || plan([left_out("helm_release.a", "delete_because_no_resource_config", json!({}))]);
+    assert!(fixes(gone()).contains("a saved plan") && fixes(gone()).contains("Before Terraform 1.7"));
+    assert!(!fixes(gone().terraform("1.9.0")).contains("state rm"));
+    assert!(!fixes(gone().terraform("1.5.7")).contains("a saved plan"));
+    let off = plan([left_out("module.m.helm_release.a", "delete_because_no_module", json!({}))]).terraform("1.9.0");
+    assert!(fixes(off).contains("only switched off"));
+}
+
+#[test]
+fn an_import_block_asks_for_a_new_plan() {
+    let refused = || error("kubernetes_secret.a", "secrets \"a\" already exists", "");
+    assert!(refused().report().fixes("already-exists").contains("Read a new plan first"));
+    assert!(!refused().terraform("1.3.9").report().fixes("already-exists").contains("Read a new plan first"));
+}
+
+#[test]
+fn a_custom_resource_is_only_kept_with_its_crd() {
+    let beside = |name: &str| {
+        let crd = json!({ "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": { "name": name } });
+        let crd = change("kubernetes_manifest.crd", "delete", json!({ "manifest": crd, "object": crd }), Value::Null);
+        plan([manifest("delete", widget(json!({})), Value::Null), crd]).report().fixes("planned-destroy")
+    };
+    assert!(beside("widgets.example.com").contains("Keep `kubernetes_manifest.crd` too"));
+    assert!(!beside("gadgets.example.com").contains("kubernetes_manifest.crd"));
+}
+
+#[test]
+fn a_release_can_delete_what_it_did_not_render() {
+    let install = |atomic: bool| {
+        plan([change("helm_release.a", "create", Value::Null, json!({ "take_ownership": true, "atomic": atomic }))])
+    };
+    check("harmful-update", install(true), &[], [install(false)]);
+    let program = json!({ "postrender": { "binary_path": "a.sh" } });
+    let update =
+        |before: &Value, after: &Value| plan([change("helm_release.a", "update", before.clone(), after.clone())]);
+    let silent = [update(&json!({}), &program), update(&json!({ "postrender": { "binary_path": "" } }), &json!({}))];
+    check("harmful-update", update(&program, &json!({})), &["postrender"], silent);
+    let as_block = |blocks: Value| json!({ "postrender": blocks });
+    let removed = update(&as_block(json!([{ "binary_path": "a.sh" }])), &as_block(json!([])));
+    assert!(removed.report().rules().contains(&"harmful-update"));
+}
+
+#[test]
+fn a_create_that_can_be_an_upgrade_is_named_as_not_checked() {
+    let not_checked = |is_on: bool| {
+        plan([change("helm_release.a", "create", Value::Null, json!({ "upgrade_install": is_on }))])
+            .report()
+            .not_checked()
+    };
+    assert!(not_checked(true).contains("`upgrade_install`") && !not_checked(false).contains("`upgrade_install`"));
+}
