@@ -69,8 +69,10 @@ fn strip_one(line: &mut Line, continues: &mut bool) -> bool {
     } else if let Some(found) = labelled(text) {
         unit = found.iter().skip(1).flatten().next().map(|name| name.as_str().into());
         // A label can end in the name of a program, which these words look like.
-        let severity = ["Error: ", "Warning: "].iter().find(|word| found[0].ends_with(*word));
-        found[0].len() - severity.map_or(0, |word| word.len())
+        let severity = ["Error: ", "Warning: "]
+            .into_iter()
+            .find(|word| found[0].strip_suffix(word).is_some_and(|it| it.ends_with(' ')));
+        found[0].len() - severity.map_or(0, str::len)
     } else if let Some(length) = marker(text) {
         length
     } else {

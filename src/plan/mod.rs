@@ -22,7 +22,7 @@ mod secret_keys;
 mod sensitive;
 mod split_runs;
 mod stream;
-mod terragrunt;
+pub(crate) mod terragrunt;
 mod text;
 mod versions;
 mod whole_hcl;
@@ -44,7 +44,6 @@ pub(crate) use mask::mask;
 pub(crate) use plan_summary::Counts;
 pub(crate) use read::read;
 pub(crate) use run::{Form, Gap, JsonFault, Refreshed, Run};
-pub(crate) use terragrunt::MOCKED;
 pub(crate) use versions::Versions;
 pub(crate) use write::write;
 

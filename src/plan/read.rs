@@ -1,7 +1,6 @@
 //! Goes through a paste, and hands each part to the reader for its form.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::ops::Range;
 
 use super::plan_summary::Counts;
@@ -12,7 +11,7 @@ use super::{
     apply_log, debug_log, diagnostic, hcl, input_kind, json, kubectl_answer, provisioner, repeats, sensitive, stream,
     terragrunt, text,
 };
-use crate::paste::{self, Line, Paste};
+use crate::paste::{self, Line};
 
 /// Never fails as a whole: what is missing becomes a gap of its run.
 ///
@@ -77,7 +76,7 @@ fn read_lines(text: &str, is_known_error: impl Fn(&Diagnostic) -> bool, takes_an
         unread.push(log);
         input.runs.extend(runs.into_iter().map(|run| Run { unit: section.unit.clone(), ..run }));
     }
-    add_terragrunts_own(&mut input.runs, &paste, &unread);
+    terragrunt::add_messages(&mut input.runs, &paste, &unread);
     if !input.runs.iter().any(Run::has_errors) {
         for (section, unread) in paste.sections.iter().zip(&unread) {
             add_sentences(&mut input.runs, &section.unit, debug_log::errors(&paste.lines, unread));
@@ -89,24 +88,6 @@ fn read_lines(text: &str, is_known_error: impl Fn(&Diagnostic) -> bool, takes_an
         }
     }
     Input { paste, was_too_deep: budget.was_too_deep, ..input }
-}
-
-/// Terragrunt repeats each error of Terraform in words of its own, so those count only where there is no other.
-fn add_terragrunts_own(runs: &mut Vec<Run>, paste: &Paste, unread: &[Vec<usize>]) {
-    let failed: HashSet<_> = runs.iter().filter(|run| run.has_errors()).map(|run| run.unit.clone()).collect();
-    let mut summary = None;
-    for (section, unread) in paste.sections.iter().zip(unread) {
-        let mut found = Vec::from_iter(terragrunt::mock_warning(&paste.lines, unread));
-        let error = (!failed.contains(&section.unit)).then(|| terragrunt::error(&paste.lines, unread)).flatten();
-        match section.unit {
-            Some(_) => found.extend(error),
-            None => summary = error,
-        }
-        add_sentences(runs, &section.unit, found);
-    }
-    if !runs.iter().any(Run::has_errors) {
-        add_sentences(runs, &None, Vec::from_iter(summary));
-    }
 }
 
 /// The paragraphs that are errors or warnings without that word.

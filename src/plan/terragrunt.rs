@@ -2,41 +2,90 @@
 //!
 //! Source: the logs of Terragrunt 0.67 and 1.0.
 
-use super::Diagnostic;
-use crate::paste::Line;
+use std::collections::HashSet;
+
+use super::{Diagnostic, Run};
+use crate::paste::{Line, Paste};
+use crate::value::pattern;
 
 /// Terragrunt has planned with made-up inputs.
 pub(crate) const MOCKED: &str = "has no outputs, but mock outputs provided";
+pub(crate) const NO_OUTPUTS: &str = " but detected no outputs";
+pub(crate) const HOOK_FAILED: [&str; 2] = [") exited with non-zero exit code ", "Error running hook "];
 
-/// Each is said of a unit that Terraform did not run in, or of the whole stack.
-const FAILURES: [&str; 5] = [
-    " has finished with an error: ",
-    " but detected no outputs",
-    ") exited with non-zero exit code ",
-    "Error running hook ",
-    "Run failed: ",
-];
-/// With `-detailed-exitcode`, a plan that has changes ends like this.
-const ONLY_CHANGES: &str = "exit status 2";
-/// The summary of a stack has its errors on the lines below.
-const MAX_SUMMARY_LINES: usize = 8;
+/// A unit warns of each dependency in each run.
+const MAX_WARNINGS: usize = 20;
+/// Each item of a list of errors can hold a page of advice.
+const MAX_LIST_LINES: usize = 200;
 
-/// The first line at `indexes` that tells of mock outputs.
-pub(super) fn mock_warning(lines: &[Line], indexes: &[usize]) -> Option<Diagnostic> {
-    let index = *indexes.iter().find(|&&index| lines[index].text.contains(MOCKED))?;
-    Some(Diagnostic::new(false, vec![(index as u32 + 1, lines[index].trimmed().into())]))
+/// `unread` has, for each section, the indexes of the lines that no reader took.
+pub(super) fn add_messages(runs: &mut Vec<Run>, paste: &Paste, unread: &[Vec<usize>]) {
+    let sections = || paste.sections.iter().map(|section| &section.unit).zip(unread);
+    // Terragrunt repeats each error of Terraform in words of its own, so those count only where there is no other.
+    let failed: HashSet<_> = runs.iter().filter(|run| run.has_errors()).map(|run| run.unit.clone()).collect();
+    for (unit, unread) in sections() {
+        let mocked = unread.iter().filter(|&&index| paste.lines[index].text.contains(MOCKED)).take(MAX_WARNINGS);
+        mocked.for_each(|&index| place(runs, unit, message(false, &paste.lines, &[index])));
+        if unit.is_some() && !failed.contains(unit) {
+            first_error(&paste.lines, unread).into_iter().for_each(|error| place(runs, unit, error));
+        }
+    }
+    // The lines without a unit hold the summary of the whole stack.
+    if !runs.iter().any(Run::has_errors) {
+        let summary = sections().find(|(unit, _)| unit.is_none()).and_then(|(_, it)| first_error(&paste.lines, it));
+        summary.into_iter().for_each(|error| place(runs, &None, error));
+    }
 }
 
-/// The first line at `indexes` that tells of a failure.
-pub(super) fn error(lines: &[Line], indexes: &[usize]) -> Option<Diagnostic> {
-    let is_failure = |index: &usize| FAILURES.iter().any(|words| lines[*index].text.contains(words));
-    let index = indexes.iter().copied().find(is_failure)?;
-    let mut below = (index..lines.len()).take(MAX_SUMMARY_LINES);
-    if below.clone().any(|index| lines[index].trimmed().ends_with(ONLY_CHANGES)) {
+/// A warning is about the run that follows it. An error that a run follows was a try of its own.
+fn place(runs: &mut Vec<Run>, unit: &Option<String>, message: Diagnostic) {
+    let line = *message.line_range().start();
+    let next = runs.iter().position(|run| run.unit == *unit && run.line > line);
+    let last = || runs.iter().rposition(|run| run.unit == *unit);
+    let joined = if message.is_error && next.is_some() { None } else { next.or_else(last) };
+    match joined {
+        Some(index) => runs[index].diagnostics.push(message),
+        None => {
+            let own = Run { unit: unit.clone(), line, diagnostics: vec![message], ..Run::default() };
+            runs.insert(next.unwrap_or(runs.len()), own);
+        }
+    }
+}
+
+fn message(is_error: bool, lines: &[Line], indexes: &[usize]) -> Diagnostic {
+    Diagnostic::new(is_error, indexes.iter().map(|&index| (index as u32 + 1, lines[index].trimmed().into())).collect())
+}
+
+fn first_error(lines: &[Line], unread: &[usize]) -> Option<Diagnostic> {
+    unread.iter().find_map(|&index| error_at(lines, index))
+}
+
+fn error_at(lines: &[Line], index: usize) -> Option<Diagnostic> {
+    let text = &*lines[index].text;
+    if !tells_of_failure(text) {
         return None;
     }
-    let has_list = lines[index].trimmed().ends_with("occurred:");
-    let first_item = below.find(|&index| has_list && lines[index].trimmed().starts_with("* "));
-    let own = [index].into_iter().chain(first_item);
-    Some(Diagnostic::new(true, own.map(|index| (index as u32 + 1, lines[index].trimmed().into())).collect()))
+    if !text.trim_end().ends_with("occurred:") {
+        let is_hook = HOOK_FAILED.iter().any(|words| text.contains(words));
+        return (is_hook || !only_has_changes(text)).then(|| message(true, lines, &[index]));
+    }
+    let below = (index + 1..lines.len()).take(MAX_LIST_LINES);
+    let mut items = below.filter(|&item| lines[item].trimmed().starts_with("* "));
+    let item = items.find(|&item| !only_has_changes(&lines[item].text))?;
+    Some(message(true, lines, &[index, item]))
+}
+
+/// Every line of a log comes here, so a plain search goes before the pattern.
+fn tells_of_failure(text: &str) -> bool {
+    let start = pattern!(concat!(
+        r#"^(?:ERRO\[\d+\] )?(?:(?:Module|Unit) \S+ has finished|Hook "|Error running hook |Run failed: .*occurred: *$"#,
+        r"|(?:\* )?(?:resolving .*)?\S+ is a dependency of )"
+    ));
+    let mut signs = [" has finished with an error: ", "Run failed: ", NO_OUTPUTS].into_iter().chain(HOOK_FAILED);
+    signs.any(|words| text.contains(words)) && start.is_match(text)
+}
+
+/// With that flag, a plan that has changes ends with status 2. One that fails has an error of Terraform's.
+fn only_has_changes(text: &str) -> bool {
+    text.contains("-detailed-exitcode") || text.trim_end().ends_with("exit status 2")
 }

@@ -3,7 +3,7 @@
 use super::Context;
 use super::shifts;
 use crate::diff::Difference;
-use crate::finding::{Check, Edit, Finding, code};
+use crate::finding::{Check, Edit, Finding, code, listed};
 use crate::object::{ListArgument, Loss, Object};
 use crate::plan::{Action, Address, Block, Reason};
 use crate::provider::{Family, Identity, kubectl, manifest, terraform, typed};
@@ -146,8 +146,9 @@ impl Context<'_> {
             None => self.forget(object.address()),
         };
         let mut title = "To stop managing it and keep the object, take it out of the state".to_owned();
-        for holder in self.destroyed_around(object) {
-            title += &format!(". Keep {} too, or it goes with that", code(holder.address()));
+        let parents = listed(self.destroyed_parents_of(object));
+        if !parents.is_empty() {
+            title += &format!(". Keep {parents} too, or it goes with that");
         }
         if object.change.reason == Some(Reason::ModuleRemoved) && matches!(forget, Edit::Removed { .. }) {
             title += ". If the module is only switched off, that takes `state rm`";

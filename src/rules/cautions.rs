@@ -8,7 +8,7 @@ use crate::value::{Version, VersionRange};
 /// Few still run a provider before 2.0, so that one is not assumed where the paste shows no version.
 const LATEST_MAJOR: u32 = 3;
 /// The verbs of `kubectl` and `helm` that change a cluster.
-const WRITING_VERBS: [&str; 6] = ["delete", "annotate", "label", "patch", "uninstall", "rollback"];
+const WRITING_VERBS: [&str; 7] = ["delete", "edit", "annotate", "label", "patch", "uninstall", "rollback"];
 
 pub(super) fn add(context: &Context, finding: &mut Finding) {
     for fix in &mut finding.fixes {

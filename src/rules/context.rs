@@ -9,7 +9,7 @@ use super::shared::{self, HolderIndex};
 use super::{moves, renamed_modules};
 use crate::failure::{Clues, Failure};
 use crate::object::{LiveIndex, Object};
-use crate::plan::{Action, Address, Block, Change, Input, MOCKED, Run, Versions};
+use crate::plan::{Action, Address, Block, Change, Input, Run, Versions, terragrunt};
 use crate::provider::Sources;
 use crate::schema::{Crd, Index};
 use crate::value::{Guarded, VersionRange};
@@ -81,8 +81,8 @@ pub(crate) struct Context<'a> {
     recurrences: HashMap<usize, Recurrence>,
     gone: HashMap<&'a Address, &'a Change>,
     destroyed_by_apply: HashSet<&'a Address>,
-    /// By its name, the index of each namespace and each CRD that the plan destroys. Only a CRD's name has a dot.
-    destroyed_containers: HashMap<Guarded, usize>,
+    /// By their name, the indexes of the namespaces and CRDs that the plan destroys. Only a CRD's name has a dot.
+    destroyed_parents: HashMap<Guarded, Vec<usize>>,
     /// What `changing_source` found behind each module input.
     input_sources: RefCell<HashMap<String, Option<usize>>>,
 }
@@ -97,7 +97,7 @@ impl<'a> Context<'a> {
             run,
             objects: Vec::with_capacity(run.changes.len()),
             failures: run.diagnostics.iter().map(|diagnostic| Failure::read(diagnostic, &clues)).collect(),
-            has_mocked_inputs: run.diagnostics.iter().any(|it| it.text.contains(MOCKED)),
+            has_mocked_inputs: run.diagnostics.iter().any(|it| it.text.contains(terragrunt::MOCKED)),
             configuration: BlockIndex::of(&run.configuration),
             by_address: HashMap::new(),
             by_block: HashMap::new(),
@@ -111,7 +111,7 @@ impl<'a> Context<'a> {
             recurrences: HashMap::new(),
             gone: deleted.filter_map(|drift| Some((drift.address.as_ref()?, drift))).collect(),
             destroyed_by_apply: run.log.destroyed.iter().collect(),
-            destroyed_containers: HashMap::new(),
+            destroyed_parents: HashMap::new(),
             input_sources: RefCell::default(),
         };
         for (position, failure) in context.failures.iter().enumerate() {
@@ -140,10 +140,13 @@ impl<'a> Context<'a> {
             &self.background.live,
         ));
         let object = &self.objects[index];
-        let is_container =
+        let is_parent =
             || ["Namespace", "CustomResourceDefinition"].iter().any(|it| object.stored_identity.is_kind(it));
-        if object.is_destroyed() && is_container() {
-            self.destroyed_containers.extend(object.stored_identity.name.clone().map(|name| (name, index)));
+        if object.is_destroyed()
+            && is_parent()
+            && let Some(name) = object.stored_identity.name.clone()
+        {
+            self.destroyed_parents.entry(name).or_default().push(index);
         }
         self.by_action.entry(change.action).or_default().push(index);
         if let Some(address) = address.filter(|_| change.deposed.is_none()) {
@@ -186,11 +189,17 @@ impl<'a> Context<'a> {
         [Action::Create, Action::Update, Action::Replace].iter().any(|action| self.by_action.contains_key(action))
     }
 
-    /// The namespace and the CRD of `object`, where this plan destroys them.
-    pub(super) fn destroyed_around(&self, object: &Object) -> impl Iterator<Item = &Object<'a>> {
-        let identity = &object.stored_identity;
+    /// The namespace and the CRD of `object`, where this plan destroys them. Each cluster can have its own.
+    pub(super) fn destroyed_parents_of(&self, object: &Object) -> Vec<Address> {
+        let (identity, address) = (&object.stored_identity, object.address());
         let names = [identity.namespace.name().cloned(), shared::qualified_kind(identity).map(Guarded::from)];
-        names.into_iter().filter_map(|name| Some(&self.objects[*self.destroyed_containers.get(&name?)?]))
+        let mut found = Vec::new();
+        for name in names.iter().flatten() {
+            let parents = self.objects_at(self.destroyed_parents.get(name)).map(Object::address);
+            let (own, others): (Vec<_>, _) = parents.partition(|it| it.module_prefix() == address.module_prefix());
+            found.extend(if own.is_empty() { others } else { own });
+        }
+        found
     }
 
     /// The live object at that address, and never a deposed one.

@@ -118,11 +118,12 @@ impl<'c, 'a> Incident<'c, 'a> {
         self.operation.map(|operation| operation.activity).or_else(planned).or_else(|| self.activity_of_request())
     }
 
-    /// A typed resource passes the error of its request on as it is.
+    /// A typed resource passes the error of its request on as it is, or says first what it tried.
     fn activity_of_request(&self) -> Option<Activity> {
         let title = self.message.title();
-        let (method, _) = title.split_once(" \"http").filter(|_| self.is_from(Family::Typed))?;
-        match method {
+        let (start, _) = title.split_once(" \"http").filter(|_| self.is_from(Family::Typed))?;
+        match start {
+            _ if start.starts_with("Failed to create ") => Some(Activity::Creating),
             "Post" => Some(Activity::Creating),
             "Delete" => Some(Activity::Destroying),
             _ => None,

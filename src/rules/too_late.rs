@@ -1,10 +1,10 @@
 //! Corrects a finding about a resource that the apply in the paste has destroyed already, or has begun to.
 
 use super::Context;
-use crate::failure::{Failure, Speaker};
+use crate::failure::{Concern, Failure, Speaker};
 use crate::finding::{Check, Finding, Outcome};
 use crate::object::Object;
-use crate::plan::{Action, Activity, Address};
+use crate::plan::{Action, Activity, Address, Operation};
 use crate::provider::{Family, helm};
 
 /// The released ids of the fixes that keep an object, or give it up. Each of them needs the object to be there.
@@ -12,6 +12,13 @@ const MOOT_FIXES: &str = "revert moved for-each key-by-name forget import-again 
                           upgrade-in-place untaint accept orphan inspect";
 /// A lost connection fails nearly every resource, so it shows among the first errors.
 const MAX_SEARCHED_ERRORS: usize = 50;
+
+/// What the providers say once their delete was accepted. Helm has deleted the release's objects by then.
+const AFTER_DELETE: [&str; 4] =
+    ["'Terminating'", "Timed out when waiting", "still exists", "uninstallation completed with"];
+
+const MAY_BE_SENT: &str = "The apply has likely sent the delete already. If the object has a `deletionTimestamp`, \
+                           nothing keeps it, though a plan with its block put back is clean.";
 
 pub(super) fn correct(context: &Context, object: &Object, finding: &mut Finding) {
     let is_loss = matches!(finding.outcome, Outcome::Destroyed | Outcome::Replaced) && object.change.deposed.is_none();
@@ -25,7 +32,9 @@ pub(super) fn correct(context: &Context, object: &Object, finding: &mut Finding)
         // With its block back, the plan would be clean while the object goes on terminating.
         finding.fixes.retain(|fix| fix.id != "restore");
     } else {
-        return;
+        // It can also be waiting for a provisioner, a chart's hook or the network.
+        let is_waiting = delete_of(context, address).is_some_and(|it| it.is_waiting) && object.family != Family::Other;
+        return finding.details.extend(is_waiting.then(|| MAY_BE_SENT.into()));
     }
     finding.fixes.retain(|fix| !MOOT_FIXES.split(' ').any(|id| id == fix.id));
     finding.dead_ends.retain(|it| it.id != "removed-block");
@@ -39,32 +48,23 @@ pub(super) fn correct(context: &Context, object: &Object, finding: &mut Finding)
     }
 }
 
-/// What the providers say once their delete was accepted. Helm has deleted the release's objects by then.
-const AFTER_DELETE: [&str; 4] =
-    ["'Terminating'", "Timed out when waiting", "still exists", "uninstallation completed with"];
+fn delete_of<'c>(context: &'c Context, address: &Address) -> Option<&'c Operation> {
+    context.run.log.operation_on(address).filter(|it| it.activity == Activity::Destroying)
+}
 
+/// A deadline with words before it ran out on the way, as at a webhook or a rate limiter.
 fn waited_for_delete(context: &Context, address: &Address) -> bool {
-    let Some(delete) = context.run.log.operation_on(address).filter(|it| it.activity == Activity::Destroying) else {
-        return false;
-    };
-    // A deadline with words before it ran out on the way, as at a webhook or a rate limiter.
     let has_waited = |Failure { message, .. }: &Failure| {
         message.is_only("context deadline exceeded") || message.says_any(&AFTER_DELETE)
     };
-    // A release can still be waiting for a hook that runs before its deletes.
-    let is_plain_delete = matches!(Family::of(&address.resource_type), Family::Typed | Family::Manifest);
-    // The error of a delete names no resource, and with several of those it may not be placed.
-    let mut own_errors =
-        context.failures_about(Some(address)).chain(context.failures_about(None)).filter(|it| it.is_error());
-    let was_left_waiting = delete.is_waiting && is_plain_delete && own_errors.all(Failure::is_interruption);
-    was_left_waiting || context.failures_about(Some(address)).any(has_waited)
+    delete_of(context, address).is_some() && context.failures_about(Some(address)).any(has_waited)
 }
 
 /// Helm provider 3 takes a release that it cannot look up for one that is gone. See `Delete` in its
 /// `resource_helm_release.go`.
 fn may_only_be_forgotten(context: &Context, object: &Object) -> bool {
     let is_cut_off = |it: &Failure| {
-        let is_of_cluster = it.is_error() && it.family != Some(Family::Other);
+        let is_of_cluster = it.is_error() && it.concern == Concern::Kubernetes;
         is_of_cluster && (it.speaker == Speaker::Transport || it.message.is_only("Unauthorized"))
     };
     object.family == Family::Helm
@@ -75,8 +75,8 @@ fn may_only_be_forgotten(context: &Context, object: &Object) -> bool {
 
 fn doubt_uninstall(context: &Context, object: &Object, finding: &mut Finding) {
     finding.undecided(
-        "The log calls it destroyed, but this run lost its way to the cluster. Helm provider 3 then only drops the \
-         release from the state, and it goes on running.",
+        "The log calls it destroyed, but this run lost its way to the cluster. If that came first, Helm provider 3 \
+         only dropped the release from the state, and it goes on running. If not, only a backup has what it held.",
     );
     let namespace = object.stored_identity.namespace.to_write().unwrap_or("default");
     finding.check = Some(Check::run(["helm", "list", "--all", "-n", namespace], "to see whether it is still there"));

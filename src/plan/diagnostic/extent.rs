@@ -82,8 +82,9 @@ impl<'l> Extent<'l> {
         const TITLE: &str = "External Program Execution Failed";
         let is_title = |index: &usize| self.lines[*index].trimmed().ends_with(TITLE);
         let below = Some(self.start).filter(is_title)? + 1..self.lines.len();
-        let mut own = below.take(MAX_BARE_LINES).take_while(|index| !is_title(index));
-        own.find(|&index| self.lines[index].trimmed().starts_with("State: "))
+        let mut own =
+            below.take(MAX_BARE_LINES).take_while(|index| !is_title(index) && self.lines[*index].trimmed() != "╵");
+        own.find(|&index| self.lines[index].trimmed().starts_with("State: exit status "))
     }
 
     fn takes(&self, index: usize) -> bool {

@@ -34,9 +34,9 @@ fn offer_move(unit: &str, new: &Object, finding: &mut Finding) {
     let Some(forget) = finding.fixes.iter_mut().find(|fix| fix.id == "forget") else { return };
     let id = new.family.adapter().import_id(&new.identity);
     forget.title += &format!(". If it only moves, import it in {} as {}", code(unit), code(id));
-    finding.put_fix_first("forget");
     finding.detail(format!(
-        "In {}, {} creates an object of the same kind, namespace and name. No `moved` block reaches another state.",
+        "In {}, {} creates an object of the same kind, namespace and name. Unless that is in another cluster, it only \
+         moves, and no `moved` block reaches another state.",
         code(unit),
         code(new.address())
     ));

@@ -31,6 +31,12 @@ fn an_object_is_only_kept_with_its_namespace() {
     };
     assert!(beside("shop").contains("Keep `kubernetes_namespace.b` too"));
     assert!(!beside("web").contains("kubernetes_namespace.b"));
+    let of_two_clusters = plan([
+        deleted("module.eu.kubernetes_secret.a", "a", Some("shop")),
+        deleted("module.eu.kubernetes_namespace.b", "shop", None),
+        deleted("module.us.kubernetes_namespace.b", "shop", None),
+    ]);
+    assert!(of_two_clusters.report().fixes("planned-destroy").contains("Keep `module.eu.kubernetes_namespace.b` too"));
 }
 
 #[test]
@@ -53,13 +59,14 @@ fn a_release_may_outlive_its_destroy_when_the_cluster_is_out_of_reach() {
 fn a_delete_that_was_sent_is_not_offered_to_be_kept() {
     let is_sent = |address: &str, log: &str| {
         let report = destroying(address, log).report();
-        let is_sent = report.finding("planned-destroy").to_string().contains("sent the delete already");
+        let is_sent = report.finding("planned-destroy").to_string().contains("has sent the delete");
         assert_eq!(is_sent, !report.fixes("planned-destroy").contains("keep the object"));
         is_sent
     };
     let stopped = |address: &str| format!("{address}: Still destroying... [10s elapsed]\n\nError: operation canceled");
-    assert!(is_sent("kubernetes_service.a", &stopped("kubernetes_service.a")));
-    assert!(!is_sent("helm_release.a", &stopped("helm_release.a")));
+    assert!(!is_sent("kubernetes_service.a", &stopped("kubernetes_service.a")));
+    let waiting = destroying("kubernetes_service.a", &stopped("kubernetes_service.a"));
+    assert!(said_of(&waiting.paste, "planned-destroy").contains("likely sent the delete"));
     let uninstall =
         |reason: &str| format!("\nError: Error uninstalling release\n\nUnable to uninstall Helm release app: {reason}");
     assert!(is_sent(

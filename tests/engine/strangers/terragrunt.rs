@@ -73,3 +73,37 @@ fn an_object_that_moves_to_another_unit_is_imported_there() {
     assert!(!beside("other").report().fixes("planned-destroy").contains("import"));
     assert_link_agrees(beside("key"));
 }
+
+#[test]
+fn a_warning_of_mocks_is_about_the_plan_that_follows_it() {
+    let plan = |symbol: &str| {
+        let body = "\n      ~ namespace = \"shop\" -> \"web\" # forces replacement";
+        let plan = text_plan(symbol, "helm_release.a", if symbol == "+" { "" } else { body });
+        logged("STDOUT", "app", &format!("Terraform will perform the following actions:\n\n{plan}"))
+    };
+    let report = paste(logged("WARN", "app", MOCKS) + &plan("+") + &plan("-/+")).report();
+    assert_eq!(report.finding("invalid-configuration")["run"], 1);
+    assert!(!report.fixes("identity-change").contains("real outputs"));
+
+    let unlabelled =
+        paste(logged("WARN", "app", MOCKS) + &text_plan("~", "helm_release.a", "\n      ~ timeout = 1 -> 2"));
+    assert_eq!(unlabelled.report().finding("invalid-configuration")["severity"], "warning");
+}
+
+#[test]
+fn each_error_of_its_summary_is_judged_alone() {
+    let summary =
+        |items: &str| beside_clean_plan(&format!("{}\n{items}", logged("ERROR", "", "Run failed: 2 errors occurred:")));
+    let has_changes = "* Failed to execute \"terraform plan -detailed-exitcode\" in ./a\n\n  exit status 2\n\n";
+    assert_eq!(summary(has_changes).report().rules(), [""; 0]);
+    assert_eq!(summary(&format!("{has_changes}* something new\n")).report().rules(), ["unrecognised-error"]);
+}
+
+#[test]
+fn the_same_words_from_another_program_are_no_failure() {
+    for line in
+        ["Run failed: retrying", "  a = \"Run failed: error occurred:", "2027-01-01 10:00:00 - ERROR - ValueError: no"]
+    {
+        assert_eq!(beside_clean_plan(line).report().rules(), [""; 0], "{line}");
+    }
+}

@@ -118,6 +118,7 @@ pub(crate) const RULE: Rule = Rule {
         expressions::NO_REMOTE_STATE,
         run::VARIABLE_NOT_GIVEN,
         run::OTHER_BACKEND,
+        terragrunt::NO_DEPENDENCY,
     ]),
     ..rule!("invalid-configuration", Scope::Any)
 };

@@ -2,15 +2,14 @@
 //!
 //! Source: the logs of Terragrunt 0.67 and 1.0.
 
-use crate::plan::{Change, MOCKED};
+use crate::plan::{Change, terragrunt};
 use crate::rules::prelude::*;
 
 const SOURCE: &str = "the logs of Terragrunt 0.67 and 1.0";
 const SEE_OUTPUTS: (&str, &str) = ("terragrunt output", "in the folder of that dependency");
 
 pub(super) const NO_OUTPUTS: Cause = Cause {
-    says: &[&[" but detected no outputs", "no variable named \"dependency\""]],
-    when: Some(|_| true),
+    says: &[&[terragrunt::NO_OUTPUTS]],
     is_distinctive: true,
     summary: "Terragrunt did not run this unit, because it got no outputs from a `dependency`.",
     candidates: &[
@@ -33,16 +32,23 @@ pub(super) const NO_OUTPUTS: Cause = Cause {
         ),
     ],
     source: SOURCE,
-    examples: &[
-        ("", "./a/terragrunt.hcl is a dependency of ./b/terragrunt.hcl but detected no outputs."),
-        ("", "Unknown variable\nThere is no variable named \"dependency\"."),
-    ],
+    examples: &[("", "./a/terragrunt.hcl is a dependency of ./b/terragrunt.hcl but detected no outputs.")],
     near_misses: &[("", "Unknown variable\nThere is no variable named \"a\".")],
     ..Cause::NEW
 };
 
+pub(super) const NO_DEPENDENCY: Cause = Cause {
+    says: &[&["Unknown variable"], &["no variable named \"dependency\""]],
+    candidates: &[
+        "that unit has not been applied yet, or its state cannot be read.",
+        "the line is in `locals`, which Terragrunt works out before any `dependency`. Use it in `inputs`.",
+    ],
+    examples: &[("", "Unknown variable\nThere is no variable named \"dependency\".")],
+    ..NO_OUTPUTS
+};
+
 pub(super) const MOCK_OUTPUTS: Cause = Cause {
-    says: &[&[MOCKED]],
+    says: &[&[terragrunt::MOCKED]],
     as_warning: Some(Outcome::NeedsAttention),
     is_distinctive: true,
     summary: "Terragrunt found no outputs of a `dependency`, and gave this unit its `mock_outputs`. So some planned \
@@ -68,13 +74,13 @@ pub(super) const MOCK_OUTPUTS: Cause = Cause {
 fn excuse_first_plan(context: &Context, _: &Incident, finding: &mut Finding) {
     let run = context.run;
     let is_new = |it: &Change| matches!(it.action, Action::Create | Action::Read);
-    if run.changes.iter().all(is_new) && !run.log.shows_apply() {
+    if run.has_plan() && run.changes.iter().all(is_new) && !run.log.shows_apply() {
         finding.outcome = Outcome::Fine;
     }
 }
 
 pub(super) const HOOK: Cause = Cause {
-    says: &[&[") exited with non-zero exit code ", "Error running hook "]],
+    says: &[&terragrunt::HOOK_FAILED],
     is_distinctive: true,
     summary: "A hook of Terragrunt failed. After a `before_hook` that does, Terraform is not run.",
     fixes: &[Advice(

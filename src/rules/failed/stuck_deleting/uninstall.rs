@@ -5,12 +5,12 @@
 use crate::plan::Activity;
 use crate::rules::prelude::*;
 
+/// An install that `atomic` takes back says "uninstalled" too.
+const OF_UNINSTALL: [&str; 2] = ["uninstallation completed with", "Error uninstalling release"];
+
 pub(super) const UNINSTALL_TIMED_OUT: Cause = Cause {
     scope: Scope::HELM,
-    says: &[
-        &["uninstallation completed with", "Error uninstalling release"],
-        &["timed out waiting for the condition", "context deadline exceeded"],
-    ],
+    says: &[&OF_UNINSTALL, &["timed out waiting for the condition", "context deadline exceeded"]],
     unless: &["error occurred: * timed out"],
     when: Some(|incident| incident.speaker != Speaker::Transport),
     is_distinctive: true,
@@ -43,7 +43,10 @@ pub(super) const HOOK_TIMED_OUT: Cause = Cause {
     scope: Scope::HELM,
     // Helm lists the errors of a hook's objects like this, and not those of its wait for the deletes.
     says: &[&["error occurred: * "], &["* timed out waiting for the condition"]],
-    when: Some(|incident| incident.activity() == Some(Activity::Destroying) || incident.message.says("uninstall")),
+    when: Some(|incident| {
+        incident.activity() == Some(Activity::Destroying) || incident.message.says_any(&OF_UNINSTALL)
+    }),
+    refine: Some(offer_to_skip_hooks),
     is_distinctive: true,
     summary: "A delete hook in the chart of {resource} did not finish before the timeout.",
     check: Some(("kubectl get jobs,pods -n {namespace}", "to find the hook that has not completed")),
@@ -53,11 +56,6 @@ pub(super) const HOOK_TIMED_OUT: Cause = Cause {
             "Read the events and the log of its pod, and mend what holds it up. It often needs something that the \
              destroy has taken already",
             &[],
-        ),
-        Advice(
-            "skip-hooks",
-            "Or go on without what the hook does",
-            &[Recipe::Run("helm uninstall {name} -n {namespace} --no-hooks")],
         ),
         Advice("longer-timeout", "If it is only slow, raise `timeout`, and apply that before the destroy", &[]),
     ],
@@ -70,9 +68,24 @@ pub(super) const HOOK_TIMED_OUT: Cause = Cause {
              for the condition",
         ),
     ],
-    near_misses: &[("helm_release", "1 error occurred: * timed out waiting for the condition")],
+    near_misses: &[(
+        "helm_release",
+        "release a failed, and has been uninstalled due to atomic being set: failed pre-install: 1 error occurred: * \
+         timed out waiting for the condition",
+    )],
     ..Cause::NEW
 };
+
+fn offer_to_skip_hooks(_: &Context, incident: &Incident, finding: &mut Finding) {
+    if let Some(operation) = incident.operation {
+        finding.cite(operation.line, format!("{}: destroying", operation.address), "never completes");
+    }
+    finding.unproven("The error does not name the hook.");
+    let release = incident.identity();
+    let namespace = release.namespace.to_write().unwrap_or("default");
+    let uninstall = Edit::run(["helm", "uninstall", release.name_to_write(), "-n", namespace, "--no-hooks"]);
+    finding.destructive_fix("skip-hooks", incident.loss(), "Or go on without what the hook does", [uninstall]);
+}
 
 pub(super) const HOOK_LEFT_OVER: Cause = Cause {
     scope: Scope::HELM,
