@@ -23,7 +23,10 @@ const INTERRUPTIONS: [(&str, &str); 7] = [
     ("CronJob Pod", "its pods and their logs"),
     ("Service Ingress", "its addresses and any load balancer"),
     ("ServiceAccount", "its tokens, which running pods still use"),
-    ("Role ClusterRole RoleBinding ClusterRoleBinding", "the access that it grants, until it is back"),
+    (
+        "Role ClusterRole RoleBinding ClusterRoleBinding",
+        "the access that it grants, until it is back. If Terraform's own comes from it, it cannot make a new one",
+    ),
 ];
 
 /// How the resource types of other providers end, separated by spaces, and what they hold.

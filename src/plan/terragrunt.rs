@@ -70,7 +70,10 @@ fn error_at(lines: &[Line], index: usize) -> Option<Diagnostic> {
         return (is_hook || !only_has_changes(text)).then(|| message(true, lines, &[index]));
     }
     let below = (index + 1..lines.len()).take(MAX_LIST_LINES);
-    let mut items = below.filter(|&item| lines[item].trimmed().starts_with("* "));
+    let mut items = below.filter(|&item| lines[item].trimmed().starts_with("* ")).peekable();
+    if items.peek().is_none() {
+        return Some(message(true, lines, &[index]));
+    }
     let item = items.find(|&item| !only_has_changes(&lines[item].text))?;
     Some(message(true, lines, &[index, item]))
 }

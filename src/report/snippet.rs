@@ -38,7 +38,11 @@ impl ReportedStep {
         let general = [
             reaches_all.then(|| reach(edit)),
             text.contains("[\"(secret ").then_some(MASKED_KEY),
-            empties_map(original, context).then_some(EMPTIED_MAP),
+            if cuts_selector(original) {
+                Some(KEPT_SELECTOR)
+            } else {
+                empties_map(original, context).then_some(EMPTIED_MAP)
+            },
         ];
         let general = general.into_iter().flatten().filter(|remark| said.insert(*remark)).map(comment);
         let text = cautions.iter().map(|caution| comment(caution)).chain(general).collect::<String>() + &text;
@@ -54,6 +58,15 @@ impl ReportedStep {
 
 const MASKED_KEY: &str = "A key holds a secret, and is masked here. Copy the whole address from your plan.";
 const EMPTIED_MAP: &str = "In YAML, also delete a key that has nothing left below it, or it becomes a null.";
+const KEPT_SELECTOR: &str =
+    "Keep the selector itself, as {} if nothing is left in it. Without it, other pods or addresses are meant.";
+
+/// A rule of a network policy that loses its only selector allows everyone.
+fn cuts_selector(edit: &Edit) -> bool {
+    let Edit::RemoveField { path, .. } = edit else { return false };
+    let of_selector = ["matchLabels", "matchExpressions", "podSelector", "namespaceSelector"];
+    path.keys().any(|key| of_selector.contains(&key))
+}
 
 /// Whether it takes the only key out of a map that may be written in YAML.
 fn empties_map(edit: &Edit, context: &Context) -> bool {

@@ -11,6 +11,9 @@ use crate::provider::{Family, kubectl, typed};
 use crate::value::Path;
 
 pub(super) fn add(context: &Context, incident: &Incident, finding: &mut Finding) {
+    if left_install_hook_undone(incident) {
+        finding.detail("If you keep this release, the next apply is an upgrade, which does not run that hook again.");
+    }
     if saved_unsent_yaml(context, incident) {
         warn_of_lost_edit(context, incident, finding);
     } else if saved_unsent_revision(incident) {
@@ -29,6 +32,10 @@ pub(super) fn add(context: &Context, incident: &Incident, finding: &mut Finding)
              before.",
         );
     }
+}
+
+fn left_install_hook_undone(incident: &Incident) -> bool {
+    incident.message.says_any(&["failed pre-install", "failed post-install"]) && !incident.message.says("uninstalled")
 }
 
 fn saved_unsent_yaml(context: &Context, incident: &Incident) -> bool {

@@ -12,7 +12,7 @@ const WRITING_VERBS: [&str; 7] = ["delete", "edit", "annotate", "label", "patch"
 
 pub(super) fn add(context: &Context, finding: &mut Finding) {
     for fix in &mut finding.fixes {
-        let cautions = [major_upgrade, new_plan, old_terraform, other_cluster];
+        let cautions = [major_upgrade, new_plan, old_terraform, other_cluster, ignored_position];
         for caution in cautions.iter().filter_map(|find| find(context, &fix.edits)) {
             fix.title += &format!(". {caution}");
         }
@@ -59,4 +59,13 @@ fn other_cluster(_: &Context, edits: &[Edit]) -> Option<String> {
         _ => false,
     };
     edits.iter().any(writes).then(|| "Check first that your current context is this cluster".into())
+}
+
+/// A container that is put in front would get the ignored value of the one that stood there.
+fn ignored_position(_: &Context, edits: &[Edit]) -> Option<String> {
+    let is_in_container = |edit: &Edit| match edit {
+        Edit::IgnoreChanges { entries, .. } => entries.iter().any(|entry| entry.contains("container[")),
+        _ => false,
+    };
+    edits.iter().any(is_in_container).then(|| "That goes by position, so add any new container at the end".into())
 }

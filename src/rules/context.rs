@@ -243,6 +243,10 @@ impl<'a> Context<'a> {
         self.gone.get(object.change.address.as_ref()?).copied()
     }
 
+    pub(super) fn has_any_disappearance(&self) -> bool {
+        !self.gone.is_empty()
+    }
+
     /// Whether the apply's log shows that.
     pub(super) fn was_destroyed(&self, address: &Address) -> bool {
         self.destroyed_by_apply.contains(address)

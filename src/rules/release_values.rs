@@ -57,6 +57,11 @@ impl Inputs {
         Self { documents, items: items.filter_map(set_item).collect() }
     }
 
+    /// What the release has now, whoever gave it.
+    pub fn of_release(object: &Object) -> Self {
+        Self { documents: vec![object.stored.dig("metadata.values").content().clone()], items: Vec::new() }
+    }
+
     /// The old and the new inputs of a release's update, unless an import or an unknown value hides what changes.
     pub fn before_and_after(object: &Object) -> Option<[Self; 2]> {
         let is_unknown = || ["values", "set"].iter().any(|key| object.desired.get(key).any(&Value::is_unknown));
@@ -84,8 +89,8 @@ impl Inputs {
         in_values.iter().map(Path::dotted).chain(in_set).collect()
     }
 
-    /// The name of a value without which a chart may delete its CRDs, or delete or leave its claims.
-    pub fn guard_of_data(&self) -> Option<String> {
+    /// The names of the values without which a chart may delete its CRDs, or delete or leave its claims.
+    pub fn guards_of_data(&self) -> impl Iterator<Item = String> {
         let is_in_force = |name: &String| {
             self.value_of(name).and_then(Value::text).is_some_and(|it| !it.is_empty() && it != *"false")
         };
@@ -98,7 +103,7 @@ impl Inputs {
             &["persistence.type"],
         ]
         .concat();
-        self.names_ending_in(&endings).into_iter().find(is_in_force)
+        self.names_ending_in(&endings).into_iter().filter(is_in_force)
     }
 
     pub fn is_empty(&self) -> bool {

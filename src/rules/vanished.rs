@@ -36,7 +36,11 @@ pub(super) fn explain(context: &Context, resource_type: &str, was_in_state: bool
     let purpose = "to see whether the state has it. If so, look for the object itself";
     finding.several_causes(causes, context.check_with_terraform(&["state", "list"], purpose));
     if is_job {
-        finding.fix("keep-job", "To run it only once, leave `ttl_seconds_after_finished` out", []);
+        finding.fix(
+            "keep-job",
+            "To run it only once, leave `ttl_seconds_after_finished` out. The next apply still runs it one more time",
+            [],
+        );
     }
     if may_be_unserved {
         let title = "If only the `apiVersion` has changed, apply. The create then patches the live object";

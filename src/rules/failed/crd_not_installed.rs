@@ -280,8 +280,10 @@ fn advise_on_own_crd(incident: &Incident, missing: &MissingKind, finding: &mut F
                  `depends_on` for it";
     finding.retitle_fix("order-after-crd", title);
     let title = "If this chart has it in `templates/`, apply once with the objects of that kind turned off. In a chart \
-                 of your own, move it to `crds/`. Helm would refuse one that you install by hand";
-    finding.fix("separate-crd", title, []);
+                 of your own, move it to `crds/`. Helm would refuse a new one that you install by hand";
+    let in_upgrade = ". If the release has such objects already, that deletes them: apply its new CRD with `kubectl apply \
+                      --server-side --force-conflicts` instead";
+    finding.fix("separate-crd", format!("{title}{}", if incident.may_be_upgrade() { in_upgrade } else { "" }), []);
     if incident.may_be_upgrade() {
         let title = "If this chart has it in `crds/`, an upgrade never installs it. Apply what `helm show crds` prints \
                      for the new version, with `kubectl apply --server-side`";

@@ -209,6 +209,7 @@ fn offer_provider_filter(context: &Context, object: &Object, removals: &[&Remova
     {
         title += &format!(". That takes provider {} or later", typed::IGNORES_METADATA);
     }
+    title += ". Where a resource has no key of its own in that map, the update that adds its first wipes them";
     finding.fix("provider-ignore", title, steps);
 }
 

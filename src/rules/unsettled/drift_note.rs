@@ -56,7 +56,10 @@ fn explain(context: &Context, drift: &Change) -> Finding {
         finding.unproven("The paste lacks the plan below the note, which says whether Terraform will undo it.");
     }
     let title = "Record it in the state, which changes nothing in the cluster";
-    finding.fix("refresh-only", title, [context.terraform(&["apply", "-refresh-only"])]);
+    // That would also record the loss of an object which the provider only could not read.
+    if !context.has_any_disappearance() {
+        finding.fix("refresh-only", title, [context.terraform(&["apply", "-refresh-only"])]);
+    }
     if !is_harmless {
         let title = "If the plan then undoes it and a controller owns it, list it in `ignore_changes`, or for a manifest in \
                      `computed_fields`";

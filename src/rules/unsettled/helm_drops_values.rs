@@ -19,7 +19,9 @@ fn check(_: &Context, object: &Object) -> Vec<Finding> {
     }
     // After an import, each input that the configuration has shows as added.
     let read = |side| if is_imported { Inputs::shown(side) } else { Inputs::all(side, object.block) };
-    let Some((old, new)) = read(object.stored).zip(read(object.desired)) else { return Vec::new() };
+    let Some((old, new)) = read(object.stored).zip(read(object.desired)) else {
+        return Vec::from_iter(starts_afresh(object));
+    };
     let (lacking, changed) = (only_in_release(object, &old, &new), changed_in_release(object, &old, &new));
     let fault = if changed.is_empty() { "lack" } else { "lack or give otherwise" };
     let dropped = [lacking, changed].concat();
@@ -43,4 +45,31 @@ fn check(_: &Context, object: &Object) -> Vec<Finding> {
     finding.fix("copy-values", "Before you apply, copy what you want to keep into `values`", []);
     finding.blame([Path::parse("values")]);
     vec![finding]
+}
+
+/// For a text plan, which hides the inputs that stay. Until now Helm has carried the release's own values along.
+fn starts_afresh(object: &Object) -> Option<Finding> {
+    let is_switch = |it: &&Difference| {
+        it.path.is("reset_values") && it.after.is_true() || it.path.is("reuse_values") && it.before.is_true()
+    };
+    let switch = object.differences.intended().find(is_switch)?;
+    let shown = [object.stored, object.desired].map(Inputs::readable);
+    let is_unseen = |name: &String| shown.iter().all(|inputs| inputs.value_of(name).is_none());
+    let names = listed(Inputs::of_release(object).guards_of_data().filter(is_unseen));
+    if names.is_empty() {
+        return None;
+    }
+    let summary = format!(
+        "With that change of {}, the release of {RESOURCE} loses {names} unless your configuration sets that. The \
+         chart may then delete its CRDs or volume claims.",
+        code(&switch.path)
+    );
+    let mut finding = Finding::about(object, Outcome::NeedsAttention, summary);
+    finding.undecided("The plan hides the inputs that do not change.");
+    finding.cite_changes([switch]);
+    finding.blame([switch.path.clone()]);
+    finding.risks_data = true;
+    finding.check = Some(Check::run(get_values(object), "and compare that with your values"));
+    finding.fix("copy-values", "Before you apply, copy what you want to keep into `values`", []);
+    Some(finding)
 }

@@ -56,7 +56,7 @@ fn explain(object: &Object, removal: &Difference) -> Finding {
     finding.cite_changes([removal]);
     finding.blame([removal.path.prefix(1)]);
     finding.check = Some(Check::run(get_values(object), "after the apply, to see what the release has"));
-    if let Some(name) = Inputs::readable(object.stored).guard_of_data() {
+    if let Some(name) = Inputs::readable(object.stored).guards_of_data().next() {
         let name = code(name);
         finding.detail(format!(
             "Without {name}, the chart may delete its CRDs or volume claims, or start on an empty volume."

@@ -88,3 +88,85 @@ fn a_create_that_can_be_an_upgrade_is_named_as_not_checked() {
     };
     assert!(not_checked(true).contains("`upgrade_install`") && !not_checked(false).contains("`upgrade_install`"));
 }
+
+#[test]
+fn a_selector_is_kept_when_its_last_key_goes() {
+    let fixes = |peer: Value| {
+        let spec = json!({ "podSelector": {}, "ingress": [{ "from": [peer] }] });
+        let policy = json!({ "apiVersion": "networking.k8s.io/v1", "kind": "NetworkPolicy", "metadata": { "name": "a", "namespace": "b" }, "spec": spec });
+        plan([manifest("create", Value::Null, policy)]).report().fixes("server-rewrite")
+    };
+    let said = fixes(json!({ "podSelector": { "matchLabels": {} } }));
+    assert!(said.contains("Keep the selector itself") && !said.contains("also delete a key"), "{said}");
+    assert!(!fixes(json!({ "ipBlock": { "cidr": "10.0.0.0/8", "except": [] } })).contains("selector"));
+}
+
+#[test]
+fn a_rule_that_loses_its_peers_is_told_also_where_the_plan_hides_the_kind() {
+    check("harmful-update", paste(fixture("policy-loses-peers.txt")), &["spec.ingress[0].from"], []);
+}
+
+#[test]
+fn turning_an_object_off_can_only_delete_others_in_an_upgrade() {
+    let warns = |start: &str| {
+        let title =
+            format!("{start}: Secret \"a\" in namespace \"b\" exists and cannot be imported into the current release");
+        error("helm_release.a", &title, "").report().fixes("already-exists").contains("behind the same switch")
+    };
+    assert!(warns("Upgrade failed") && !warns("installation failed"));
+}
+
+#[test]
+fn a_reset_can_drop_what_only_the_release_has() {
+    let with = |values: &str, switch: &str| {
+        let body = format!(
+            "\n      ~ metadata = {{\n          ~ values = jsonencode(\n                {{\n                  - {values}\n                }}\n            ) \
+             -> (known after apply)\n        }} -> (known after apply)\n      ~ {switch}\n        # (27 unchanged attributes hidden)"
+        );
+        paste(text_plan("~", "helm_release.a", &body))
+    };
+    let (guard, reset) = ("installCRDs = true", "reset_values = false -> true");
+    let silent = [with("debug = true", reset), with(guard, "reset_values = true -> false")];
+    check("helm-drops-values", with(guard, reset), &["reset_values"], silent);
+    check("helm-drops-values", with(guard, "reuse_values = true -> false"), &["reuse_values"], []);
+}
+
+#[test]
+fn a_replacement_waits_for_the_other_faults_of_its_object() {
+    let warns = |other: &str| {
+        let title = format!(
+            "Deployment.apps \"a\" is invalid: [{other}spec.selector: Invalid value: {{}}: field is immutable]"
+        );
+        error("kubectl_manifest.a", &title, "").report().fixes("immutable-field").contains("stays gone")
+    };
+    assert!(warns("spec.template.spec.containers[0].image: Required value, ") && !warns(""));
+}
+
+#[test]
+fn a_refresh_is_not_recorded_beside_an_object_that_was_not_found() {
+    let changed = "  # kubernetes_secret.a has changed\n  ~ resource \"kubernetes_secret\" \"a\" {\n      ~ type = \"a\" -> \"b\"\n    }\n\n";
+    let gone = "  # helm_release.b has been deleted\n  - resource \"helm_release\" \"b\" {\n    }\n\n";
+    let offers = |text: String| paste(text).report().0["findings"].to_string().contains("apply -refresh-only");
+    assert!(offers(changed.into()) && !offers(format!("{changed}{gone}")));
+}
+
+#[test]
+fn only_a_release_that_is_kept_misses_its_install_hook() {
+    let warns =
+        |title: &str| error("helm_release.a", title, "").report().0["findings"].to_string().contains("that hook again");
+    let failed = "failed post-install: job a failed: BackoffLimitExceeded";
+    assert!(warns(failed));
+    assert!(!warns(&format!("release a failed, and has been uninstalled due to atomic being set: {failed}")));
+    assert!(!warns("post-upgrade hooks failed: job a failed: BackoffLimitExceeded"));
+}
+
+#[test]
+fn an_ignored_field_of_a_container_goes_by_position() {
+    let warns = |before: Value, after: Value| {
+        let update = change("kubernetes_pod_v1.a", "update", json!({ "spec": [before] }), json!({ "spec": [after] }));
+        plan([update]).recurring("kubernetes_pod_v1.a").report().fixes("recurring-diff").contains("goes by position")
+    };
+    let container = |image: &str| json!({ "container": [{ "name": "a", "image": image }] });
+    assert!(warns(container("a:2"), container("a:1")));
+    assert!(!warns(json!({ "hostname": "a" }), json!({ "hostname": "b" })));
+}

@@ -24,6 +24,7 @@ fn a_unit_that_did_not_run_is_a_failure() {
         ),
         ("app", "Module ./app has finished with an error: ./base is a dependency of ./app but detected no outputs."),
         ("app", "Module ./app has finished with an error: something new"),
+        ("app", "Module ./app has finished with an error: 1 error occurred:"),
         ("app", "Hook \"check\" (command: false) exited with non-zero exit code 1"),
         ("", "Run failed: error occurred:\n\n* something new"),
     ] {

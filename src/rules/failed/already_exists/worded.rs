@@ -43,6 +43,7 @@ fn offer_to_take_over(context: &Context, incident: &Incident, finding: &mut Find
          turn that off for it.",
     );
     finding.fix("leave-out", "If something else should keep it, turn it off in the chart's values", []);
+    warn_of_wide_switch(context, incident, finding);
     let is_made_beside = |it: &Address| {
         let kind = typed::kind_of(&it.resource_type).filter(|_| Family::of(&it.resource_type) == Family::Typed);
         kind.is_some_and(|kind| incident.message.says(&format!("{kind} \"")))
@@ -55,6 +56,13 @@ fn offer_to_take_over(context: &Context, incident: &Incident, finding: &mut Find
             code(address)
         ));
         finding.put_fix_first("leave-out");
+    }
+}
+
+fn warn_of_wide_switch(_: &Context, incident: &Incident, finding: &mut Finding) {
+    for fix in finding.fixes.iter_mut().filter(|fix| fix.id == "leave-out" && incident.may_be_upgrade()) {
+        fix.title += ". In an upgrade, Helm deletes all else behind the same switch, such as other CRDs. First annotate \
+                      those with `helm.sh/resource-policy=keep`";
     }
 }
 
@@ -88,7 +96,8 @@ pub(super) const MADE_MEANWHILE: Cause = Cause {
     ..IN_CHART
 };
 
-fn notice_repeats(_: &Context, incident: &Incident, finding: &mut Finding) {
+fn notice_repeats(context: &Context, incident: &Incident, finding: &mut Finding) {
+    warn_of_wide_switch(context, incident, finding);
     if incident.message.repeats_an_item() {
         finding.detail("The error names the same object again and again, so the chart does render it several times.");
     }
@@ -114,6 +123,7 @@ pub(super) const IN_OTHER_RELEASE: Cause = Cause {
             &[],
         ),
     ],
+    refine: Some(warn_of_wide_switch),
     source: "helm/helm, pkg/action/validate.go",
     examples: &[("helm_release", r#"invalid ownership metadata; key "a" must equal "b": current value is "c""#)],
     near_misses: &[("helm_release", r#"invalid ownership metadata; missing key "app.kubernetes.io/managed-by""#)],

@@ -58,7 +58,17 @@ fn explain(context: &Context, object: &Object, field: &Frozen) -> Finding {
     let advice = Remedies { address: object.address(), loss: object.loss(), reverts: reverts(object, &field.path) };
     advice.offer(context, &mut finding);
     advice::offer_to_orphan(&mut finding, &object.named_identity());
+    if !object.validation.violations.is_empty() {
+        warn_of_refused_create(&mut finding);
+    }
     finding
+}
+
+/// For an object that has another fault too.
+fn warn_of_refused_create(finding: &mut Finding) {
+    for fix in finding.fixes.iter_mut().filter(|fix| fix.loss.is_some()) {
+        fix.title += ". First mend what else is refused, or the create fails and the object stays gone";
+    }
 }
 
 fn give_basis(object: &Object, field: &Frozen, finding: &mut Finding) {
@@ -175,6 +185,15 @@ fn rejected(context: &Context, incident: &Incident, field: &FieldError) -> Findi
         }
         // To replace a release takes all of its objects, so that comes last.
         ["revert", "delete-object", "orphan"].into_iter().rev().for_each(|id| finding.put_fix_first(id));
+    }
+    if incident.statement.field_errors().iter().any(|it| !it.is_about_immutability()) {
+        warn_of_refused_create(&mut finding);
+    }
+    if incident.is_from(Family::Helm) && !incident.message.says_any(&["Visit Error", "rolled back"]) {
+        finding.detail(
+            "Helm has applied the release's other objects all the same, and an apply of the old values leaves what \
+             that added. `helm rollback` takes it away, new claims too.",
+        );
     }
     if incident.is_from(Family::Helm) && incident.message.says("Visit Error") {
         finding.fixes.retain(|fix| fix.id != "replace");

@@ -10,7 +10,8 @@ const HELM_GUIDE: &str = "hashicorp/terraform-provider-helm, docs/guides/v3-upgr
 
 const STAY_ON_HELM_2: Advice = Advice(
     "pin-provider",
-    "Or, as for a module that is not yours, require Helm provider `~> 2.17` and run `{terraform} init -upgrade`",
+    "Or, as for a module that is not yours, require Helm provider `~> 2.17` and run `{terraform} init -upgrade`. That \
+     cannot read a state that provider 3 has written",
     &[],
 );
 

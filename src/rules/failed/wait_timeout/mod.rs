@@ -310,7 +310,7 @@ fn add_notes(context: &Context, incident: &Incident, finding: &mut Finding) {
         );
         finding.detail(
             "Helm runs a chart's `post-install` hook only after this wait. If the pods need that hook, set \
-             `wait = false`.",
+             `wait = false`, and turn `atomic` off, which always waits.",
         );
     }
     if incident.message.says("on field matchers") {

@@ -71,10 +71,12 @@ fn opened_rule(object: &Object) -> Option<Finding> {
         (had_peers && rule.is_map() && object.desired.at(&peers).items().is_empty()).then_some(rule)
     };
     let mut removals = object.differences.intended().filter(|it| it.kind == DeltaKind::Removed);
-    let (change, rule) =
-        removals.find_map(|it| Some((it, emptied(it)?))).filter(|_| object.identity.is_kind("NetworkPolicy"))?;
+    let may_be_policy = object.builtin.iter().any(|kind| kind.name == "NetworkPolicy");
+    let is_policy = object.identity.is_kind("NetworkPolicy") || may_be_policy;
+    let (change, rule) = removals.find_map(|it| Some((it, emptied(it)?))).filter(|_| is_policy)?;
     let summary = format!("A rule of {RESOURCE} loses a peer. If that is its last, the rule allows all addresses.");
     let mut finding = warning(object, change, summary);
+    finding.rests_on_kind(object);
     if rule.hidden > 0 && object.family == Family::Typed {
         finding.undecided("The plan hides the rule's other blocks, which may be peers or only ports.");
         finding.check = Some(Check::JsonPlan);
