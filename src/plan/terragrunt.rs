@@ -81,7 +81,9 @@ fn error_at(lines: &[Line], index: usize) -> Option<Diagnostic> {
 /// Every line of a log comes here, so a plain search goes before the pattern.
 fn tells_of_failure(text: &str) -> bool {
     let start = pattern!(concat!(
-        r#"^(?:ERRO\[\d+\] )?(?:(?:Module|Unit) \S+ has finished|Hook "|Error running hook |Run failed: .*occurred: *$"#,
+        // Older releases log through logrus, whose quote stays on a record of several lines.
+        r#"^(?:ERRO\[\d+\] |")?"#,
+        r#"(?:(?:Module|Unit) \S+ has finished|Hook "|Error running hook |Run failed: .*occurred: *$"#,
         r"|(?:\* )?(?:resolving .*)?\S+ is a dependency of )"
     ));
     let mut signs = [" has finished with an error: ", "Run failed: ", NO_OUTPUTS].into_iter().chain(HOOK_FAILED);
@@ -90,5 +92,5 @@ fn tells_of_failure(text: &str) -> bool {
 
 /// With that flag, a plan that has changes ends with status 2. One that fails has an error of Terraform's.
 fn only_has_changes(text: &str) -> bool {
-    text.contains("-detailed-exitcode") || text.trim_end().ends_with("exit status 2")
+    text.contains("-detailed-exitcode") || pattern!(r"exit status 2\b").is_match(text)
 }

@@ -43,6 +43,13 @@ fn its_echo_of_an_error_or_of_an_exit_code_is_no_failure() {
     assert_eq!(beside_clean_plan(&(failed + &summary)).report().rules(), ["wait-timeout"]);
     assert_eq!(beside_clean_plan(&ended(2)).report().rules(), [""; 0]);
     assert_eq!(beside_clean_plan(&ended(1)).report().rules(), ["unrecognised-error"]);
+    let record = |status: u8| {
+        format!(
+            r#"time="" level=error msg="Module a has finished with an error: 1 error occurred:\n\t* exit status {status}\n""#
+        )
+    };
+    assert_eq!(beside_clean_plan(&record(2)).report().rules(), [""; 0]);
+    assert_eq!(beside_clean_plan(&record(1)).report().rules(), ["unrecognised-error"]);
 }
 
 #[test]
