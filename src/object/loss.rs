@@ -133,9 +133,10 @@ impl Object<'_> {
             "Application" if self.stored.dig("metadata.finalizers").strings().any(is_argos) => {
                 Loss::Cascade("Application", "all that Argo CD has deployed for it, which its finalizer asks for")
             }
-            "ApplicationSet" if !spec.dig("syncPolicy.preserveResourcesOnDeletion").is_true() => {
-                Loss::Cascade("ApplicationSet", "its Applications, and all that Argo CD has deployed for them")
-            }
+            "ApplicationSet" if !spec.dig("syncPolicy.preserveResourcesOnDeletion").is_true() => Loss::Cascade(
+                "ApplicationSet",
+                "its Applications, and all that Argo CD has deployed for them, unless it is set to preserve that",
+            ),
             "Kustomization" if is_active_flux && prunes => {
                 Loss::Cascade("Kustomization", "all that Flux has deployed for it, unless it is suspended")
             }
