@@ -80,7 +80,7 @@ const TOO_LARGE: Cause = Cause {
     examples: &[(
         "",
         "Error saving state: Secret \"tfstate-default-a\" is invalid: data: Too long: must have at most 1048576 \
-             bytes",
+         bytes",
     )],
     near_misses: &[(
         "kubernetes_secret",

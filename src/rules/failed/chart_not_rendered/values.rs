@@ -349,7 +349,7 @@ pub(super) const SET_BELOW_VALUE: Cause = Cause {
     examples: &[(
         "helm_release",
         "failed parsing key \"a.b\" with value c, unable to parse key: interface conversion: interface {} is \
-             string, not map[string]interface {}",
+         string, not map[string]interface {}",
     )],
     near_misses: &[("helm_release", "unable to parse key: bad")],
     ..Cause::NEW
@@ -369,7 +369,7 @@ pub(super) const SET_INDEX: Cause = Cause {
     examples: &[(
         "helm_release",
         "failed parsing key \"a[b]\" with value c, error parsing index: strconv.Atoi: parsing \"b\": invalid \
-             syntax",
+         syntax",
     )],
     near_misses: &[
         ("helm_release", "failed parsing key \"a\" with value [b,c[d]], error parsing index"),
@@ -386,7 +386,7 @@ pub(super) const SLASH_IN_NAME: Cause = Cause {
     fixes: &[Advice(
         "correct-values",
         "Find the value that this name comes from, and give it a bare name. An ARN or a path belongs in another \
-             value, often an annotation",
+         value, often an annotation",
         &[],
     )],
     source: "kubernetes/client-go, rest/request.go",

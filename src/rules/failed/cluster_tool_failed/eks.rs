@@ -181,7 +181,7 @@ pub(super) const NO_SUCH_ADD_ON: Cause = Cause {
     fixes: &[Advice(
         "list-add-ons",
         "Correct the name, or wait with that Kubernetes version until it is offered. What EKS does not offer, \
-             install with Helm",
+         install with Helm",
         &[],
     )],
     source: SOURCE,
@@ -198,19 +198,19 @@ pub(super) const ENTRY_OF_NODES: Cause = Cause {
     fixes: &[Advice(
         "leave-out",
         "Take `kubernetes_groups` and `user_name` out of that entry, also an empty list, so that nothing \
-             differs",
+         differs",
         &[],
     )],
     source: SOURCE,
     examples: &[(
         "aws_eks_access_entry",
         "updating EKS Access Entry (a): StatusCode: 400, InvalidParameterException: The username must not begin \
-             with system:",
+         with system:",
     )],
     near_misses: &[(
         "aws_eks_access_entry",
         "creating EKS Access Entry (a): StatusCode: 400, InvalidParameterException: The username must not begin \
-             with system:",
+         with system:",
     )],
     ..Cause::NEW
 };

@@ -305,7 +305,7 @@ pub(super) const BLOCK_IS_A_LIST: Cause = Cause {
     examples: &[(
         "",
         "Invalid operation\nBlock type \"metadata\" is represented by a list of objects, so it must be indexed \
-             using a numeric key.",
+         using a numeric key.",
     )],
     near_misses: &[("", "Invalid operation\nBlock type \"rule\" is represented by a set of objects.")],
     ..Cause::NEW

@@ -10,7 +10,7 @@ const MAX_OUTPUT_LENGTH: usize = 600;
 
 pub(super) const PROGRAM_FAILED: Cause = Cause {
     says: &[&["External Program Execution Failed", "failed to execute \""]],
-    when: Some(|incident| incident.family.is_none() || incident.resource_type() == "external"),
+    when: Some(|incident| incident.resource_type() == "external" || incident.message.says("External Program")),
     summary: "The program of {resource} failed. What it wrote has the cause.",
     fixes: &[
         Advice(
@@ -30,7 +30,7 @@ pub(super) const PROGRAM_FAILED: Cause = Cause {
     refine: Some(quote_output),
     source: SOURCE,
     examples: &[("", "External Program Execution Failed\nProgram: /bin/sh\nError Message: no\nState: exit status 1")],
-    near_misses: &[("kubernetes_secret", "failed to execute \"a\"")],
+    near_misses: &[("", "failed to execute \"a\"")],
     ..Cause::NEW
 };
 
@@ -47,7 +47,7 @@ pub(super) const PROGRAM_NOT_FOUND: Cause = Cause {
     fixes: &[Advice(
         "install",
         "Install it, also in CI. For a script of your own, start its path with `path.module`, and commit it as \
-             executable",
+         executable",
         &[],
     )],
     source: SOURCE,

@@ -25,12 +25,12 @@ pub(super) const NAME_IN_METADATA: Cause = Cause {
     examples: &[(
         "",
         "Unsupported attribute\non a.tf line 1:\n1: a = kubernetes_namespace.b.name\nThis object has no \
-             argument, nested block, or exported attribute named \"name\".",
+         argument, nested block, or exported attribute named \"name\".",
     )],
     near_misses: &[(
         "",
         "Unsupported attribute\non a.tf line 1:\n1: a = aws_vpc.b.name\nThis object has no argument, nested \
-             block, or exported attribute named \"name\".",
+         block, or exported attribute named \"name\".",
     )],
     ..Cause::NEW
 };
@@ -47,7 +47,7 @@ pub(super) const INDEX_ON_OBJECT: Cause = Cause {
     examples: &[(
         "",
         "Invalid index\nThe given key does not identify an element in this collection value. An object only \
-             supports looking up attributes by name, not by numeric index.",
+         supports looking up attributes by name, not by numeric index.",
     )],
     near_misses: &[("", "Invalid index\nThe given key does not identify an element in this collection value.")],
     ..Cause::NEW
@@ -60,7 +60,7 @@ pub(super) const STATUS_NOT_KEPT: Cause = Cause {
     fixes: &[Advice(
         "read-status",
         "Read it with a `kubernetes_resource` data source that depends on this resource, and give this one a \
-             `wait` block for that field",
+         `wait` block for that field",
         &[],
     )],
     dead_ends: &[("try", "`try()`", "It would give the fallback for ever.")],
@@ -68,12 +68,12 @@ pub(super) const STATUS_NOT_KEPT: Cause = Cause {
     examples: &[(
         "",
         "Unsupported attribute\non a.tf line 1:\n1: a = kubernetes_manifest.b.object.status\nThis object does \
-             not have an attribute named \"status\".",
+         not have an attribute named \"status\".",
     )],
     near_misses: &[(
         "",
         "Unsupported attribute\non a.tf line 1:\n1: a = data.kubernetes_resource.b.object.status\nThis object \
-             does not have an attribute named \"status\".",
+         does not have an attribute named \"status\".",
     )],
     ..Cause::NEW
 };
@@ -87,12 +87,12 @@ pub(super) const DECODED_ALREADY: Cause = Cause {
     examples: &[(
         "",
         "Error in function call\non a.tf line 1:\n1: a = base64decode(data.kubernetes_secret.b.data.c)\nCall to \
-             function \"base64decode\" failed: failed to decode base64 data",
+         function \"base64decode\" failed: failed to decode base64 data",
     )],
     near_misses: &[(
         "",
         "Error in function call\non a.tf line 1:\n1: a = base64decode(var.b)\nCall to function \"base64decode\" \
-             failed: failed to decode base64 data",
+         failed: failed to decode base64 data",
     )],
     ..Cause::NEW
 };
@@ -105,19 +105,19 @@ pub(super) const NO_DEFAULT_SECRET: Cause = Cause {
     fixes: &[Advice(
         "token-secret",
         "Make a `kubernetes_secret_v1` of type `kubernetes.io/service-account-token`, with the annotation \
-             `kubernetes.io/service-account.name`, and read that",
+         `kubernetes.io/service-account.name`, and read that",
         &[],
     )],
     source: SCHEMAS,
     examples: &[(
         "",
         "metadata.0.name a lowercase RFC 1123 subdomain must consist\non a.tf line 1:\n1: a = \
-             kubernetes_service_account.b.default_secret_name\n",
+         kubernetes_service_account.b.default_secret_name\n",
     )],
     near_misses: &[(
         "",
         "metadata.0.name a lowercase RFC 1123 subdomain must consist\non a.tf line 1:\n1: a = \
-             kubernetes_service_account.b.id\n",
+         kubernetes_service_account.b.id\n",
     )],
     ..Cause::NEW
 };
@@ -170,12 +170,12 @@ pub(super) const METADATA_IS_AN_OBJECT: Cause = Cause {
     examples: &[(
         "",
         "Invalid function argument\non a.tf line 1:\n1: a = one(helm_release.b.metadata).name\nIt must be a \
-             list, set, or tuple value.",
+         list, set, or tuple value.",
     )],
     near_misses: &[(
         "",
         "Invalid function argument\non a.tf line 1:\n1: a = one(var.b).name\nIt must be a list, set, or tuple \
-             value.",
+         value.",
     )],
     ..Cause::NEW
 };
@@ -195,12 +195,12 @@ pub(super) const NO_SUCH_KEY: Cause = Cause {
     examples: &[(
         "",
         "Invalid index\non a.tf line 1:\n1: a = data.kubernetes_secret.b.data[\"c\"]\nThe given key does not \
-             identify an element in this collection value.",
+         identify an element in this collection value.",
     )],
     near_misses: &[(
         "",
         "Invalid index\non a.tf line 1:\n1: a = var.b[\"c\"]\nThe given key does not identify an element in \
-             this collection value.",
+         this collection value.",
     )],
     ..Cause::NEW
 };

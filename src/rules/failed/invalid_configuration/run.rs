@@ -199,7 +199,7 @@ pub(super) const NO_SUCH_MODULE: Cause = Cause {
     fixes: &[Advice(
         "correct-source",
         "Write a registry module as `OWNER/NAME/PROVIDER`, with `//` before a folder in it. Start a local path \
-             with `./` or `../`",
+         with `./` or `../`",
         &[],
     )],
     source: "hashicorp/terraform, internal/initwd/module_install.go",
@@ -303,7 +303,7 @@ pub(super) const VARIABLE_NOT_GIVEN: Cause = Cause {
     fixes: &[Advice(
         "give-variable",
         "Pass it with `-var-file` or as `TF_VAR_NAME`, also for a destroy. Only `terraform.tfvars` and \
-             `*.auto.tfvars` are read unasked",
+         `*.auto.tfvars` are read unasked",
         &[],
     )],
     source: "hashicorp/terraform, internal/backend/backendrun/unparsed_value.go",
@@ -318,15 +318,15 @@ pub(super) const OTHER_BACKEND: Cause = Cause {
     summary: "The `backend` settings differ from those that this folder was initialised with.",
     fixes: &[
         Advice(
-            "migrate-state",
-            "If the state is to move, copy it to the new place",
-            &[Recipe::Run("{terraform} init -migrate-state")],
-        ),
-        Advice(
             "reconfigure",
             "If you only switch to another environment, whose state is there already, copy nothing. With no state \
              there, the next plan creates everything anew",
             &[Recipe::Run("{terraform} init -reconfigure")],
+        ),
+        Advice(
+            "migrate-state",
+            "If the state is to move, copy it to the new place. That overwrites any state that is there",
+            &[Recipe::Run("{terraform} init -migrate-state")],
         ),
     ],
     source: "hashicorp/terraform, internal/command/meta_backend.go",

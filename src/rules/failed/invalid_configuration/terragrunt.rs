@@ -64,7 +64,7 @@ pub(super) const MOCK_OUTPUTS: Cause = Cause {
     examples: &[(
         "",
         "Warning: Config ./a is a dependency of ./b that has no outputs, but mock outputs provided and \
-             returning those",
+         returning those",
     )],
     near_misses: &[("", "./a is a dependency of ./b but detected no outputs.")],
     ..Cause::NEW

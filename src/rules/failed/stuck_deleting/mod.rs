@@ -170,14 +170,14 @@ const DELETED_TWICE: Cause = Cause {
     fixes: &[Advice(
         "apply-again",
         "Run it again once the namespace is gone. If it stays, get the controller of what is left running, so \
-             that it can clean up",
+         that it can clean up",
         &[],
     )],
     source: "kubernetes/kubernetes, pkg/registry/core/namespace/storage/storage.go",
     examples: &[(
         "",
         "Operation cannot be fulfilled on namespaces \"a\": The system is ensuring all content is removed from \
-             this namespace.",
+         this namespace.",
     )],
     near_misses: &[("", "Operation cannot be fulfilled on namespaces \"a\": the object has been modified")],
     ..Cause::NEW
@@ -193,7 +193,7 @@ const NAMESPACE_GOES: Cause = Cause {
     fixes: &[Advice(
         "apply-again",
         "Apply again once it is gone, and make it anew. If it stays, a finalizer holds something in it: get \
-             that controller running",
+         that controller running",
         &[],
     )],
     source: "kubernetes/apiserver, pkg/admission/plugin/namespace/lifecycle/admission.go",
@@ -213,7 +213,7 @@ const CRD_GOES: Cause = Cause {
     fixes: &[Advice(
         "apply-again",
         "Install the CRD anew once it is gone. If it stays, a finalizer holds one of its objects: get that \
-             controller running",
+         controller running",
         &[],
     )],
     source: "kubernetes/apiextensions-apiserver, pkg/apiserver/customresource_handler.go",

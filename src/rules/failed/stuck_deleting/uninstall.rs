@@ -106,7 +106,7 @@ pub(super) const HOOK_LEFT_OVER: Cause = Cause {
     examples: &[(
         "",
         "Error uninstalling release\nUnable to uninstall Helm release a: warning: Hook pre-delete \
-             a/templates/b.yaml failed: 1 error occurred: * jobs.batch \"c\" already exists",
+         a/templates/b.yaml failed: 1 error occurred: * jobs.batch \"c\" already exists",
     )],
     near_misses: &[(
         "helm_release",

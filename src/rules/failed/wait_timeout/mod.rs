@@ -405,7 +405,7 @@ const QUOTA_NOT_TAKEN: Cause = Cause {
     fixes: &[Advice(
         "inspect",
         "Compare `spec.hard` with `status.hard`. If the status is empty, the controller manager is behind or \
-             not running",
+         not running",
         &[Recipe::Run("kubectl get resourcequota {name} -n {namespace} -o yaml")],
     )],
     source: "hashicorp/terraform-provider-kubernetes, kubernetes/resource_kubernetes_resource_quota_v1.go",
