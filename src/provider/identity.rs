@@ -45,6 +45,11 @@ impl Namespace {
             Self::None => None,
         }
     }
+
+    /// For a command that needs one.
+    pub fn to_write_or_default(&self) -> &str {
+        self.to_write().unwrap_or("default")
+    }
 }
 
 impl Identity {

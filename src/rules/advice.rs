@@ -164,7 +164,7 @@ impl Context<'_> {
 /// Only the StatefulSet itself is made anew. It adopts the pods, if its selector still matches them.
 pub(super) fn offer_to_orphan(finding: &mut Finding, identity: &Identity) {
     if identity.is_kind("StatefulSet") {
-        let namespace = identity.namespace.to_write().unwrap_or("default");
+        let namespace = identity.namespace.to_write_or_default();
         let delete =
             ["kubectl", "delete", "statefulset", identity.name_to_write(), "-n", namespace, "--cascade=orphan"];
         let loss = Loss::Described("only the StatefulSet object. Its pods and claims stay, and claims keep their size");
@@ -176,7 +176,7 @@ pub(super) fn offer_to_orphan(finding: &mut Finding, identity: &Identity) {
 
 /// Such as `helm history NAME -n NAMESPACE`.
 pub(super) fn helm(verb: &str, release: &Identity) -> Edit {
-    Edit::run(["helm", verb, release.name_to_write(), "-n", release.namespace.to_write().unwrap_or("default")])
+    Edit::run(["helm", verb, release.name_to_write(), "-n", release.namespace.to_write_or_default()])
 }
 
 /// The edit that sets `path` to `value`, if all of that value can be printed.

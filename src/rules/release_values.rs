@@ -177,7 +177,7 @@ fn find_leaves(value: &Value, path: &mut Path, is_wanted: &dyn Fn(&Path, &Value)
 
 /// The command that prints the values of the release.
 pub(super) fn get_values<'o>(object: &'o Object) -> [&'o str; 6] {
-    let namespace = object.identity.namespace.to_write().unwrap_or("default");
+    let namespace = object.identity.namespace.to_write_or_default();
     ["helm", "get", "values", object.identity.name_to_write(), "-n", namespace]
 }
 

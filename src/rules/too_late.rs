@@ -23,23 +23,28 @@ const MAY_BE_SENT: &str = "The apply has likely sent the delete already. If the 
 pub(super) fn correct(context: &Context, object: &Object, finding: &mut Finding) {
     let is_loss = matches!(finding.outcome, Outcome::Destroyed | Outcome::Replaced) && object.change.deposed.is_none();
     let Some(address) = object.change.address.as_ref().filter(|_| is_loss) else { return };
-    if context.was_destroyed(address) && may_only_be_forgotten(context, object) {
-        return doubt_uninstall(context, object, finding);
-    } else if context.was_destroyed(address) {
+    let was_destroyed = context.was_destroyed(address);
+    if was_destroyed && may_only_be_forgotten(context, object) {
+        doubt_uninstall(context, object, finding);
+    } else if was_destroyed {
         finding.has_happened = true;
+        drop_ways_to_keep(context, object, finding);
     } else if waited_for_delete(context, address) {
         finding.details.insert(0, "The apply has sent the delete already, and that cannot be taken back.".into());
         // With its block back, the plan would be clean while the object goes on terminating.
         finding.fixes.retain(|fix| fix.id != "restore");
-    } else {
+        drop_ways_to_keep(context, object, finding);
+    } else if object.family != Family::Other && delete_of(context, address).is_some_and(|it| it.is_waiting) {
         // It can also be waiting for a provisioner, a chart's hook or the network.
-        let is_waiting = delete_of(context, address).is_some_and(|it| it.is_waiting) && object.family != Family::Other;
-        return finding.details.extend(is_waiting.then(|| MAY_BE_SENT.into()));
+        finding.detail(MAY_BE_SENT);
     }
+}
+
+fn drop_ways_to_keep(context: &Context, object: &Object, finding: &mut Finding) {
     finding.fixes.retain(|fix| !MOOT_FIXES.split(' ').any(|id| id == fix.id));
     finding.dead_ends.retain(|it| it.id != "removed-block");
     // These also keep the next object, if one was made.
-    if !context.run.log.has_written(address) {
+    if !context.run.log.has_written(&object.address()) {
         finding.fixes.retain(|fix| !["ignore-changes", "earlier-release"].contains(&fix.id));
     }
     if object.holds_data() {
@@ -78,7 +83,7 @@ fn doubt_uninstall(context: &Context, object: &Object, finding: &mut Finding) {
         "The log calls it destroyed, but this run lost its way to the cluster. If that came first, Helm provider 3 \
          only dropped the release from the state, and it goes on running. If not, only a backup has what it held.",
     );
-    let namespace = object.stored_identity.namespace.to_write().unwrap_or("default");
+    let namespace = object.stored_identity.namespace.to_write_or_default();
     finding.check = Some(Check::run(["helm", "list", "--all", "-n", namespace], "to see whether it is still there"));
     let import = ["import", &object.address().text, &object.family.adapter().import_id(&object.stored_identity)];
     finding.fixes.clear();

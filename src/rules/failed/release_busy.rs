@@ -69,5 +69,5 @@ fn clear_mark(_: &Context, incident: &Incident, finding: &mut Finding) {
 fn delete_pending_record(release: &Identity) -> Edit {
     let name = release.name_to_write();
     let selector = format!("owner=helm,name={name},status in (pending-install,pending-upgrade,pending-rollback)");
-    Edit::run(["kubectl", "delete", "secret", "-n", release.namespace.to_write().unwrap_or("default"), "-l", &selector])
+    Edit::run(["kubectl", "delete", "secret", "-n", release.namespace.to_write_or_default(), "-l", &selector])
 }

@@ -61,10 +61,11 @@ impl HolderIndex {
         let mut residents = HashMap::new();
         let mut add = |key: Option<ObjectKey>, place| {
             let Some(key) = key else { return };
-            if let Some(namespace) =
-                key.namespace.clone().filter(|_| context.holder_at(place).is_some_and(Holder::is_stored))
+            if let Some(namespace) = &key.namespace
+                && !residents.contains_key(namespace)
+                && context.holder_at(place).is_some_and(Holder::is_stored)
             {
-                residents.entry(namespace).or_insert(place);
+                residents.insert(namespace.clone(), place);
             }
             by_object.entry(key).or_default().push(place);
         };

@@ -83,7 +83,7 @@ fn offer_one_key(object: &Object, finding: &mut Finding) {
     let title = "If a controller adds a key, each apply deletes that. List only that key in `ignore_changes`, as in \
                  `data[\"KEY\"]`. This shows the keys, and no value";
     let secret = object.named_identity();
-    let (name, namespace) = (secret.name_to_write(), secret.namespace.to_write().unwrap_or("default"));
+    let (name, namespace) = (secret.name_to_write(), secret.namespace.to_write_or_default());
     finding.fix("ignore-key", title, [Edit::run(["kubectl", "describe", "secret", name, "-n", namespace])]);
 }
 

@@ -41,8 +41,7 @@ fn check(_: &Context, object: &Object) -> Vec<Finding> {
     finding.link("a value was set outside of Terraform");
     finding.link("the upgrade sends only yours");
     finding.cite_at(live.at(&dropped[0]), format!("metadata.values has {}", dropped[0]), "as the release has it");
-    finding.check = Some(Check::run(get_values(object), "and compare that with your values"));
-    finding.fix("copy-values", "Before you apply, copy what you want to keep into `values`", []);
+    offer_to_copy(object, &mut finding);
     finding.blame([Path::parse("values")]);
     vec![finding]
 }
@@ -69,7 +68,11 @@ fn starts_afresh(object: &Object) -> Option<Finding> {
     finding.cite_changes([switch]);
     finding.blame([switch.path.clone()]);
     finding.risks_data = true;
+    offer_to_copy(object, &mut finding);
+    Some(finding)
+}
+
+fn offer_to_copy(object: &Object, finding: &mut Finding) {
     finding.check = Some(Check::run(get_values(object), "and compare that with your values"));
     finding.fix("copy-values", "Before you apply, copy what you want to keep into `values`", []);
-    Some(finding)
 }

@@ -81,9 +81,7 @@ fn is_excerpt(context: &Context, object: &Object) -> bool {
 
 /// Beside what it makes unknown, a read is told as that change's source.
 fn lone_read(context: &Context, read: &Object) -> Option<Finding> {
-    let has_only_reads = [Action::Create, Action::Update, Action::Replace, Action::Delete]
-        .into_iter()
-        .all(|action| context.with_action(action).next().is_none());
+    let has_only_reads = !context.plans_any_write() && context.with_action(Action::Delete).next().is_none();
     if !has_only_reads || context.run.has_whole_plan || read.change.reason == Some(Reason::CheckBlock) {
         return None;
     }

@@ -85,7 +85,7 @@ fn grown(release: &Object, change: &Difference) -> Finding {
     finding.cite_differences([change], "asks for more");
     finding.blame([change.path.clone()]);
     finding.detail("Any claim grows only if its storage class has `allowVolumeExpansion`.");
-    let namespace = release.identity.namespace.to_write().unwrap_or("default");
+    let namespace = release.identity.namespace.to_write_or_default();
     finding.check = Some(Check::run(["kubectl", "get", "statefulsets,pvc", "-n", namespace], "to see which it makes"));
     let title = "For a StatefulSet, first raise the size in each of its claims. Then delete it with \
                  `--cascade=orphan`, which keeps its pods, and apply";

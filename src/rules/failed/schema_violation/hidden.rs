@@ -115,7 +115,7 @@ pub(super) fn leftover_partition(object: &Object) -> Option<Finding> {
 }
 
 fn offer_to_patch_strategy(kind: &str, identity: &Identity, patch: &str, finding: &mut Finding) {
-    let namespace = identity.namespace.to_write().unwrap_or("default");
+    let namespace = identity.namespace.to_write_or_default();
     let command = ["kubectl", "patch", kind, identity.name_to_write(), "-n", namespace, "-p", patch];
     finding.fix("change-by-hand", "Change the strategy once by hand, then apply", [Edit::run(command)]);
 }

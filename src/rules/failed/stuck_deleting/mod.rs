@@ -5,7 +5,7 @@
 mod uninstall;
 
 use crate::object::Loss;
-use crate::plan::Activity;
+use crate::plan::{Activity, Operation};
 use crate::rules::prelude::*;
 
 pub(crate) const RULE: Rule = Rule {
@@ -74,9 +74,13 @@ const TIMED_OUT: Cause = Cause {
     ..STATED
 };
 
+fn cite_delete(delete: &Operation, finding: &mut Finding) {
+    finding.cite(delete.line, format!("{}: destroying", delete.address), "never completes");
+}
+
 fn advise(_: &Context, incident: &Incident, finding: &mut Finding) {
     if let Some(operation) = incident.operation.filter(|operation| operation.activity == Activity::Destroying) {
-        finding.cite(operation.line, format!("{}: destroying", operation.address), "never completes");
+        cite_delete(operation, finding);
     }
     if incident.identity().is_kind("Namespace") {
         finding.detail(

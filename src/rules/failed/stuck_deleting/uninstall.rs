@@ -2,6 +2,7 @@
 //!
 //! Source: `pkg/action/uninstall.go` and `hooks.go` in helm/helm.
 
+use super::cite_delete;
 use crate::plan::Activity;
 use crate::rules::prelude::*;
 
@@ -78,11 +79,11 @@ pub(super) const HOOK_TIMED_OUT: Cause = Cause {
 
 fn offer_to_skip_hooks(_: &Context, incident: &Incident, finding: &mut Finding) {
     if let Some(operation) = incident.operation {
-        finding.cite(operation.line, format!("{}: destroying", operation.address), "never completes");
+        cite_delete(operation, finding);
     }
     finding.unproven("The error does not name the hook.");
     let release = incident.identity();
-    let namespace = release.namespace.to_write().unwrap_or("default");
+    let namespace = release.namespace.to_write_or_default();
     let uninstall = Edit::run(["helm", "uninstall", release.name_to_write(), "-n", namespace, "--no-hooks"]);
     finding.destructive_fix("skip-hooks", incident.loss(), "Or go on without what the hook does", [uninstall]);
 }

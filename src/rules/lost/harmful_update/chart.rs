@@ -118,8 +118,10 @@ pub(super) fn next_major(context: &Context, object: &Object) -> Option<Finding> 
 pub(super) fn dropped_post_renderer(object: &Object) -> Option<Finding> {
     // The upgrade to provider 3 stores an empty one.
     let had_program = || object.stored.dig("postrender.binary_path").text().is_some_and(|path| !path.is_empty());
-    let is_dropped = |it: &&Difference| it.path.is("postrender") && it.kind == DeltaKind::Removed && had_program();
-    let change = object.differences.intended().find(is_dropped).filter(|_| object.family == Family::Helm)?;
+    if object.family != Family::Helm || !had_program() {
+        return None;
+    }
+    let change = object.differences.intended().find(|it| it.path.is("postrender") && it.kind == DeltaKind::Removed)?;
     let summary = format!("Without `postrender`, Helm deletes each object that the program added to {RESOURCE}.");
     let mut finding = warning(object, change, summary);
     finding.undecided("That does no harm if it only patched objects, or if the chart now does the same.");

@@ -89,7 +89,7 @@ pub(super) fn selector_follows_labels(context: &Context, object: &Object) -> Opt
     let summary = format!("{RESOURCE} now selects by a new value of {label}, which this plan gives to no pod.");
     let mut finding = warning(object, change, summary);
     finding.undecided("Unless its pods have that label already, it reaches none of them.");
-    let namespace = object.identity.namespace.to_write().unwrap_or("default");
+    let namespace = object.identity.namespace.to_write_or_default();
     finding.check = Some(Check::run(["kubectl", "get", "pods", "--show-labels", "-n", namespace], "before you apply"));
     finding.fix("keep-selector", "Keep the selector as it is, or label the pods first", []);
     Some(finding)
